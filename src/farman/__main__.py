@@ -1,0 +1,3 @@
+from farman.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""All that parsing needs: the parser, the scorers, decoding and the model file."""

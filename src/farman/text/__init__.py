@@ -1,0 +1,1 @@
+"""Tokens with offsets, the one normaliser, and typing noise."""
