@@ -1,0 +1,1 @@
+"""Labelled data: reading, writing, splitting, augmenting and checking it."""

@@ -1,0 +1,123 @@
+"""What every reader hands its rows to: it tidies them, and keeps the errors of those that are wrong."""
+
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from types import TracebackType
+from typing import Any
+
+from farman.data.findings import Finding, RowError
+from farman.data.losses import Losses
+from farman.schema import Dataset, Example, Span
+
+SPLITS = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["dev", "val", "valid", "validation", "development"], "dev"),
+    **dict.fromkeys(["test", "testing"], "test"),
+}
+_BLANK = " \t\r\n\xa0\u3000\u200b\u200c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+class Collector:
+    """Readers wrap each row in `with collector.at(line):`, so that a RowError is recorded and reading goes on."""
+
+    def __init__(self) -> None:
+        self.dataset = Dataset()
+        self.errors: list[Finding] = []
+        self.losses = Losses()
+        self.file = ""
+        self.line = 0
+        self.split: str | None = None  # of the current file, where its name in a folder tells it
+
+    def at(self, line: int) -> "Collector":
+        self.line = line
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> bool:
+        if isinstance(error, RowError):
+            self.errors.append(Finding("error", self.file, self.line, str(error)))
+            return True
+        return False
+
+    def lose(self, what: str, count: int = 1) -> None:
+        self.losses.add(what, f"{self.file}:{self.line}" if self.line else self.file, count)
+
+    def add(self, text: str, intent: Any, slots: Iterable[Span] = (), split: Any = None) -> None:
+        if not text or text.isspace():
+            self.lose("row(s) with no text skipped")
+            return
+        spans = tuple(sorted({_tidy(span, text) for span in slots}, key=_position)) if slots else ()
+        if split:
+            split = SPLITS.get(str(split).strip().lower()) or _unknown_split(split)
+        self.dataset.examples.append(Example(text, name(intent), spans, split or self.split, self.file, self.line))
+
+    def synonym(self, label: str, phrase: str, canonical: str) -> None:
+        """`label` is "" where the synonym holds for any slot."""
+        phrase, canonical = phrase.strip(), canonical.strip()
+        if phrase and canonical:
+            known = self.dataset.synonyms.setdefault(name(label) or "", {})
+            if known.setdefault(phrase, canonical) != canonical:
+                self.lose("second meaning(s) of a synonym left out")
+
+    def lookup(self, label: str, phrases: Iterable[str]) -> None:
+        if entries := list(filter(None, map(str.strip, phrases))):
+            self.dataset.lookups.setdefault(name(label) or "", []).extend(entries)
+
+    def regex(self, label: str, pattern: str) -> None:
+        self.dataset.regexes.setdefault(name(label) or "", []).append(pattern)
+
+    def state_language(self, code: Any) -> None:
+        if isinstance(code, str) and re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", code):
+            self.dataset.language = self.dataset.language or code
+
+
+def name(written: Any) -> str | None:
+    """An intent, label or role without stray spaces, or None if it is blank."""
+    if isinstance(written, str):
+        return _tidy_name(written)
+    if written is None:
+        return None
+    if isinstance(written, int):
+        return str(written)
+    raise RowError(f"a name must be text, not {str(written)[:40]!r}.")
+
+
+@lru_cache(1 << 14)
+def _tidy_name(written: str) -> str | None:
+    tidy = unicodedata.normalize("NFC", " ".join(written.split()).strip(_BLANK))
+    if _CONTROL.search(tidy):
+        raise RowError(f"the name {tidy[:40]!r} holds a control character. Type it again.")
+    return sys.intern(tidy) or None
+
+
+def _tidy(span: Span, text: str) -> Span:
+    start, end, label, role = span
+    if type(start) is not int or type(end) is not int or not 0 <= start <= end <= len(text):
+        raise RowError(
+            f"slot {label!r} runs from {start!r} to {end!r}, but {text[:60]!r} has {len(text)} characters. "
+            "Give whole numbers that count characters from 0."
+        )
+    inside = text[start:end]
+    bare = inside.strip()
+    if not bare:
+        raise RowError(f"slot {label!r} in {text[:60]!r} is an empty span. Mark some text, or remove the slot.")
+    if not (tidy_label := name(label)):
+        raise RowError(f"the slot {bare[:60]!r} has no label. Give it one.")
+    if bare is inside and tidy_label == label and role is None:
+        return span
+    start += inside.index(bare)
+    return Span(start, start + len(bare), tidy_label, name(role))
+
+
+def _position(span: Span) -> tuple[int, int, str, str]:
+    return span.start, span.end, span.label, span.role or ""
+
+
+def _unknown_split(split: Any) -> None:
+    raise RowError(f"{str(split)[:40]!r} is not a split. Write train, dev or test.")

@@ -1,0 +1,137 @@
+"""Inline markup, as Rasa writes it: `avanza [dos metros](distance)`."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import orjson
+
+from farman.data.findings import RowError
+from farman.schema import Span
+
+_OBJECT = r'\{(?:[^{}"]|"(?:[^"\\]|\\.)*+")*+\}'
+_PIECE = re.compile(
+    rf"""(?P<slashes>(?<!\\)\\++)(?=[\[\]])
+      | (?P<open>\[)
+      | \][ \xa0]*+[(（](?P<short>[^()（）\[\]]*+)[)）]
+      | \][ \xa0]*+(?P<json>{_OBJECT}|\[\s*+{_OBJECT}(?:\s*+,\s*+{_OBJECT})*+\s*+\])
+      | \](?P<unfinished>[({{])?""",
+    re.VERBOSE,
+)
+_BRACKET = re.compile(r"(?<!\\)(\\*+)([\[\]]|\Z)")
+_LABEL_IN_PARENTHESES = re.compile(r"\([\w.\-]++\)")
+_PLAIN_LABEL = re.compile(r"[^():（）\[\]]+")
+_HOW = r"Write a slot as [text](label), and a bracket that is only text as \[ or \]."
+
+
+class Marked(NamedTuple):
+    text: str
+    slots: list[Span]
+    values: list[tuple[Span, str]]  # the canonical value that the markup gives a slot
+    groups: int  # how many slots were in a Rasa group, which farman has no place for
+
+
+def parse_markup(markup: str) -> Marked:
+    """Read `[text](label)`, `[text](label:value)`, `[text]{"entity": ...}` and `[text][{...}, {...}]`.
+
+    >>> parse_markup("avanza [dos metros](distance)")[:2]
+    ('avanza dos metros', [Span(start=7, end=17, label='distance', role=None)])
+    """
+    if "[" not in markup and "]" not in markup:
+        return Marked(markup, [], [], 0)
+    text, position, groups = "", 0, 0
+    slots: list[Span] = []
+    values: list[tuple[Span, str]] = []
+    pieces = _pieces(markup)
+    starts: list[int] = []
+    for start, end, piece in pieces:
+        before, position = markup[position:start], end
+        if starts and starts[-1] == len(text) and (not text or text[-1].isspace()):
+            before = before.lstrip()  # a stray space inside the bracket
+        text += before
+        if isinstance(piece, str):
+            text += piece
+        elif piece is None:
+            starts.append(len(text))
+        else:
+            opened = starts.pop()
+            if not markup[end : end + 1].strip():
+                text = text[:opened] + text[opened:].rstrip()
+            for entity in piece:
+                slots.append(Span(opened, len(text), entity.get("entity", ""), entity.get("role")))
+                groups += entity.get("group") is not None
+                if entity.get("value") is not None:
+                    values.append((slots[-1], str(entity["value"])))
+    return Marked(text + markup[position:], slots, values, groups)
+
+
+def _pieces(markup: str) -> list[tuple[int, int, str | list[dict[str, Any]] | None]]:
+    """Each stretch that is not copied as it stands: text to put there, None to open a slot, or what closes one."""
+    pieces: list[tuple[int, int, str | list[dict[str, Any]] | None]] = []
+    unclosed: list[int] = []
+    position = 0
+    while match := _PIECE.search(markup, position):
+        start, position = match.span()
+        kind = match.lastgroup
+        if kind == "open":
+            unclosed.append(len(pieces))
+            pieces.append((start, position, "["))
+        elif kind == "slashes":
+            # As in a Windows command line, backslashes count only before a bracket.
+            pairs, escapes = divmod(position - start, 2)
+            pieces.append((start, position + escapes, "\\" * pairs + markup[position : position + escapes]))
+            position += escapes
+        elif kind is None:
+            del unclosed[-1:]
+        elif kind == "unfinished" or not unclosed:
+            raise RowError(f"broken markup at {markup[max(0, start - 30) : position + 20]!r}. {_HOW}")
+        else:
+            opening = unclosed.pop()
+            pieces[opening] = (*pieces[opening][:2], None)
+            pieces.append((start, position, _entities(match[kind], kind)))
+    if unclosed and _LABEL_IN_PARENTHESES.search(markup, start := pieces[unclosed[0]][0]):
+        raise RowError(f"broken markup at {markup[start : start + 50]!r}: this [ is never closed. {_HOW}")
+    return pieces
+
+
+def _entities(annotation: str, kind: str) -> list[dict[str, Any]]:
+    if kind == "short":
+        label, _, value = (annotation, "", "") if "::" in annotation else annotation.partition(":")
+        return [{"entity": label, "value": value or None}]
+    try:
+        entities = orjson.loads(annotation if annotation[0] == "[" else f"[{annotation}]")
+    except ValueError as error:
+        raise RowError(f'{annotation[:60]!r} is not JSON. Write {{"entity": "label"}}, in straight quotes.') from error
+    return list(entities)
+
+
+def to_markup(text: str, slots: Iterable[Span], values: Mapping[Span, str] | None = None, escape: bool = True) -> str:
+    """Write spans into their text. They may nest, but not cross.
+
+    >>> to_markup("avanza dos metros", [Span(7, 17, "distance")])
+    'avanza [dos metros](distance)'
+    """
+    marks: list[tuple[int, int, int, str]] = []
+    for order, span in enumerate(sorted(slots, key=lambda span: (span.start, -span.end))):
+        marks.append((span.start, 1, order, "["))
+        marks.append((span.end, 0, -order, "]" + _annotation(span, values.get(span) if values else None)))
+    parts, position = [], 0
+    for offset, _, _, mark in [*sorted(marks), (len(text), 0, 0, "")]:
+        stretch, position = text[position:offset], offset
+        parts += [_escaped(stretch, bool(mark)) if escape else stretch, mark]
+    return "".join(parts)
+
+
+def _escaped(stretch: str, before_mark: bool) -> str:
+    def escape(match: re.Match[str]) -> str:
+        slashes, bracket = match.groups()
+        return f"{slashes * 2}\\{bracket}" if bracket else slashes * (1 + before_mark)
+
+    return _BRACKET.sub(escape, stretch) if "[" in stretch or "]" in stretch or "\\" in stretch else stretch
+
+
+def _annotation(span: Span, value: str | None) -> str:
+    if not span.role and value is None and _PLAIN_LABEL.fullmatch(span.label):
+        return f"({span.label})"
+    entity = {"entity": span.label, "role": span.role, "value": value}
+    return orjson.dumps({key: field for key, field in entity.items() if field}).decode()

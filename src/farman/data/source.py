@@ -1,0 +1,83 @@
+"""A data file's bytes and text, within the size limits."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from farman.errors import FarmanError
+
+MAX_BYTES = 500_000_000  # of a file, and of a zip once unpacked
+MAX_ZIP_FILES = 50_000
+_HEAD_LINES = 200
+
+Location = Path | zipfile.Path
+
+
+@dataclass
+class Source:
+    name: str
+    content: bytes
+    encoding: str | None = None
+
+    @classmethod
+    def load(cls, path: Location, encoding: str | None = None) -> "Source":
+        try:
+            size = path.stat().st_size if isinstance(path, Path) else path.root.getinfo(path.at).file_size
+            if size <= MAX_BYTES:
+                with path.open("rb") as stream:
+                    content = stream.read(size or MAX_BYTES + 1)  # a pipe states no size
+                size = len(content)
+        except OSError as error:
+            raise FarmanError(f"{path}: cannot read it ({error.strerror or error}). Check the path.") from error
+        if size > MAX_BYTES:
+            raise FarmanError(f"{path}: over the limit of {MAX_BYTES // 10**6} MB. Split it into smaller files.")
+        return cls(str(path), content, encoding)
+
+    def lines(self) -> Iterator[str]:
+        """The lines with their ends. Only CR and LF end one, and a byte order mark is no part of it."""
+        encoding = self.encoding or json.detect_encoding(self.content)
+        try:
+            for line in io.TextIOWrapper(io.BytesIO(self.content), encoding, newline=""):
+                yield line.removeprefix("\ufeff")
+        except LookupError as error:
+            raise FarmanError(f"--encoding {encoding}: no such encoding. Try utf-8, cp1252 or cp1256.") from error
+        except UnicodeError as error:
+            line = self.content.decode(encoding, "replace").partition("\ufffd")[0].count("\n") + 1
+            raise FarmanError(
+                f"{self.name}:{line}: this is not {encoding.upper()} text. Save the file as UTF-8, or name its code "
+                "page with --encoding (cp1252 for Western European, cp1256 for Persian and Arabic)."
+            ) from error
+
+    def text(self) -> str:
+        return "".join(self.lines())
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines that are not blank, by which the format is told."""
+        return list(islice(filter(None, (line[:100_000].strip() for line in self.lines())), _HEAD_LINES))
+
+    def archive(self) -> zipfile.ZipFile:
+        """The file as a zip that is whole and within the limits."""
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(self.content))
+            archive.filename = self.name
+            members = archive.infolist()
+            if len(members) > MAX_ZIP_FILES or sum(member.file_size for member in members) > MAX_BYTES:
+                raise FarmanError(
+                    f"{self.name}: unpacks to over the limit of {MAX_BYTES // 10**6} MB or {MAX_ZIP_FILES:,} files. "
+                    "Split it into smaller files."
+                )
+            if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+                raise zipfile.BadZipFile("an unusual compression method")
+            if damaged := archive.testzip():
+                raise zipfile.BadZipFile(f"{damaged!r} is damaged")
+        except FarmanError:
+            raise
+        except Exception as error:  # zipfile and zlib share no error type
+            raise FarmanError(f"{self.name}: cannot unpack it ({error}). Save or export it again.") from error
+        return archive

@@ -1,0 +1,73 @@
+"""BIO tags, to and from spans."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from farman.data.findings import RowError
+from farman.schema import Span
+
+Bounds = Sequence[tuple[int, int]]
+
+TAG = re.compile(r"[Oo0]|[BILUESbi][-_].+")
+_WORD = re.compile(r"\S+")
+
+
+def word_bounds(text: str) -> list[tuple[int, int]]:
+    """Where each run of characters between spaces starts and ends."""
+    return [word.span() for word in _WORD.finditer(text)]
+
+
+def locate(words: Iterable[str], text: str) -> list[tuple[int, int]] | None:
+    """Where the words stand in a text, or None unless it is made of just those and spaces."""
+    bounds, end = [], 0
+    for word in words:
+        start = text.find(word, end)
+        if start < 0 or text[end:start].strip():
+            return None
+        end = start + len(word)
+        bounds.append((start, end))
+    return None if text[end:].strip() else bounds
+
+
+def spans_from_tags(bounds: Bounds, tags: Sequence[str]) -> list[Span]:
+    """The spans that tagged words make. An `I-` with no `B-` starts one, as in conlleval; BILOU and BIOES read too.
+
+    >>> spans_from_tags([(0, 2), (3, 6), (7, 13)], ["O", "B-distance", "I-distance"])
+    [Span(start=3, end=13, label='distance', role=None)]
+    """
+    if len(bounds) != len(tags):
+        raise RowError(f"{len(bounds)} words but {len(tags)} tags. Give one tag for each word.")
+    spans: list[Span] = []
+    open_label = None
+    for (start, end), tag in zip(bounds, tags, strict=True):
+        if len(tag) == 1 and tag in "Oo0":
+            open_label = None
+            continue
+        if not TAG.fullmatch(tag):
+            raise RowError(f"{tag[:40]!r} is not a tag. Write O, B-label or I-label.")
+        label = tag[2:]
+        if label == open_label and tag[0] in "ILEi":
+            start = spans.pop().start
+        spans.append(Span(start, end, label))
+        open_label = None if tag[0] in "LUES" else label
+    return spans
+
+
+def tags_from_spans(bounds: Bounds, spans: Iterable[Span]) -> list[str]:
+    """One tag a word. Where two spans touch one word, the longer is kept."""
+    tags = ["O"] * len(bounds)
+    for span in sorted(spans, key=lambda span: span.start - span.end):
+        touched = [index for index, (start, end) in enumerate(bounds) if start < span.end and span.start < end]
+        if all(tags[index] == "O" for index in touched):
+            for index in touched:
+                tags[index] = f"{'B' if index == touched[0] else 'I'}-{span.label}"
+    return tags
+
+
+def without_overlaps(spans: Sequence[Span]) -> list[Span]:
+    """The spans in order, less each that overlaps a longer one."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start - span.end):
+        if not any(span.start < other.end and other.start < span.end for other in kept):
+            kept.append(span)
+    return sorted(kept, key=lambda span: span.start)
