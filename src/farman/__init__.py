@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from farman.analysis.check import check as check
     from farman.analysis.evaluate import evaluate as evaluate
+    from farman.analysis.folds import cross_validate as cross_validate
+    from farman.analysis.suggest import suggest as suggest
     from farman.data.reading import read as read
     from farman.data.writing import write as write
     from farman.errors import FarmanError as FarmanError

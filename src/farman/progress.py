@@ -2,7 +2,8 @@
 
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 log = logging.getLogger("farman")
@@ -17,3 +18,14 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
     from rich.console import Console
 
     return progress.track(items, description, total, console=Console(stderr=True), transient=True)
+
+
+@contextmanager
+def quietly(level: int = logging.WARNING) -> Iterator[None]:
+    """Inside the block, show only messages of this level and above."""
+    before = log.level
+    log.setLevel(max(level, log.getEffectiveLevel()))
+    try:
+        yield
+    finally:
+        log.setLevel(before)

@@ -25,7 +25,9 @@ _WORD = rf"{_LETTER}{_INSIDE}*+(?:(?:{_INVISIBLE}++|[{APOSTROPHES}]){_INSIDE}++)
 _SIGN = rf"(?<![{_INSIDE}\-–—])[\-−–+]{_INVISIBLE}*+"
 _NUMBER = rf"(?:{_SIGN})?(?:(?<![\w.])[.٫])?\d++(?:[.,٫٬]\d++)*+"
 # Pauses (commas, dashes, sentence ends) and emoji are not tokens, so a parse is the same with or without them.
-_SYMBOL = rf"[[\p{{L}}\p{{N}}\p{{Sc}}\p{{Sm}}()\[\]{{}}/:%٪°#&@（）：％]--[ʼꞌꞋ\u0640ℹ\p{{Extended_Pictographic}}]]\p{{M}}*+"
+_SYMBOL = (
+    rf"[[\p{{L}}\p{{N}}\p{{Sc}}\p{{Sm}}()\[\]{{}}/:%٪°#&@（）：％]--[ʼꞌꞋ\u0640ℹ\p{{Extended_Pictographic}}]]\p{{M}}*+"
+)
 
 # Persian affixes, written with a space, a ZWNJ or nothing. They are listed here so that they hold with no code given.
 _PREFIXES = ["ن?م[یيى]"]
@@ -60,7 +62,8 @@ class Tokenizer:
         suffixes = "|".join([*_SUFFIXES, *map(regex.escape, spelling.get("suffixes", []))])
         gap = rf"{_INVISIBLE}*+[ \xa0][ \p{{Cf}}]*+"
         word = rf"(?:(?i:{prefixes}){gap})?{_WORD}(?:{gap}(?i:{suffixes})(?!{_INSIDE}))?"
-        self._split = regex.compile(f"({word}|{_NUMBER}|{_SYMBOL})", regex.V1).split
+        token = regex.compile(f"({word}|{_NUMBER}|{_SYMBOL})", regex.V1)
+        self._split, self.has_token = token.split, token.search
 
     def __call__(self, text: str) -> Tokens:
         pieces = self._split(text)  # gap, token, gap, ..., token, gap

@@ -1,0 +1,127 @@
+"""The sparse linear scorer."""
+
+from collections.abc import Sequence
+from itertools import chain, repeat
+from threading import Lock
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from farman.runtime.features import BLOCKS, WINDOW, lay_out, unit_features
+from farman.runtime.scorer import Floats, Ints, Stored
+from farman.text.tokens import Tokenizer, Tokens
+from farman.values.reader import ValueReader
+
+_CACHE_BYTES = 16 << 20
+
+
+class SparseRows(NamedTuple):
+    """A compressed sparse row matrix, without the cost of importing SciPy."""
+
+    bounds: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+
+    def add_to(self, target: Floats, target_rows: Ints, rows: Ints) -> None:
+        """target[target_rows] += self[rows], where rows may repeat."""
+        starts = self.bounds[rows]
+        counts = self.bounds[rows + 1] - starts
+        ends = counts.cumsum()
+        entries = (starts - ends + counts).repeat(counts)
+        entries += np.arange(len(entries))
+        cells = (target_rows * target.shape[1]).repeat(counts)
+        cells += self.columns.take(entries)
+        np.add.at(target.reshape(-1), cells, self.values.take(entries))
+
+
+class _State(NamedTuple):
+    table: Floats
+    units: Ints  # the table's row for each word and pair
+    places: Ints  # for each token, its index among the units
+
+
+class LinearScorer:
+    """Scores are sums of the weights of units' features.
+
+    A row of `weights` belongs to a feature, and row 0 to any unknown one. Its columns are the intents, then the
+    feature's share of the sentence's squared length, then the blocks of tags.
+    """
+
+    kind: ClassVar[str] = "linear"
+
+    def __init__(
+        self, features: list[str], weights: SparseRows, tag_bias: Floats, transitions: Floats, tokenizer: Tokenizer
+    ) -> None:
+        self._features = dict(zip(features, range(1, len(features) + 1), strict=True))
+        self._weights = weights
+        self._tag_bias = tag_bias  # (intents, tags)
+        self.transitions = transitions
+        self._word_class = ValueReader(tokenizer).word_class
+        self._intent_count, tag_count = tag_bias.shape
+        self._width = self._intent_count + 1 + BLOCKS * tag_count
+        blocks, distances = np.array(WINDOW).T
+        self._distances = distances[:, None]
+        self._block_starts = (self._intent_count + 1 + blocks * tag_count)[:, None]
+        if len(weights.bounds) != len(features) + 2 or weights.columns.max(initial=0) >= self._width:
+            raise ValueError("the weights do not fit the features")
+        self._lock = Lock()
+        self._empty_cache(0)
+
+    def score_intents(self, batch: Sequence[Tokens]) -> tuple[Floats, _State]:
+        words, pairs, starts = lay_out(batch)
+        units = [""] * (2 * len(words))
+        units[::2] = words
+        units[1:-1:2] = [pair if pair in self._features else "" for pair in pairs]
+        table, rows = self._rows_of(units)
+        # A sentence's first unit is the pair that its first word makes with the edge.
+        sums = np.add.reduceat(table[rows, : self._intent_count + 1], [2 * start - 1 for start in starts])
+        places = [range(2 * start, 2 * (start + len(one.keys)), 2) for start, one in zip(starts, batch, strict=True)]
+        return sums[:, :-1] / np.sqrt(sums[:, -1:]), _State(table, rows, np.fromiter(chain(*places), np.intp))
+
+    def score_tags(self, state: _State, positions: Ints, intents: Ints, tags: Ints) -> Floats:
+        cells = state.units.take(state.places.take(positions) + self._distances) * self._width + self._block_starts
+        scores = np.add.reduce(state.table.take(cells[:, :, None] + tags))
+        scores += self._tag_bias[intents[:, None], tags]
+        return scores
+
+    def _rows_of(self, units: list[str]) -> tuple[Floats, Ints]:
+        """The table of summed weights, and each unit's row in it."""
+        with self._lock:
+            if new := set(units).difference(self._rows):
+                if len(self._rows) + len(new) > len(self._table):
+                    self._empty_cache(len(new := set(units) - {""}))
+                self._cache(list(new))
+            return self._table, np.fromiter(map(self._rows.__getitem__, units), np.intp, len(units))
+
+    def _empty_cache(self, room: int) -> None:
+        # A new table, because another thread may still be reading the old one.
+        self._table = np.zeros((max(room + 1, _CACHE_BYTES // (4 * self._width)), self._width), np.float32)
+        self._rows = {"": 0}
+
+    def _cache(self, units: list[str]) -> None:
+        features = [unit_features(unit, self._word_class) for unit in units]
+        first = len(self._rows)
+        rows = np.arange(first, first + len(units)).repeat(list(map(len, features)))
+        known = np.fromiter(map(self._features.get, chain(*features), repeat(0)), np.intp, len(rows))
+        self._weights.add_to(self._table, rows, known)
+        self._rows.update(zip(units, range(first, first + len(units)), strict=True))
+
+    def store(self) -> Stored:
+        bounds, columns, values = self._weights
+        return {
+            "features": "\r".join(self._features).encode(),
+            "counts": np.diff(bounds).astype(columns.dtype),
+            "columns": columns,
+            "values": values.astype(np.float16),
+            "tag_bias": self._tag_bias,
+            "transitions": self.transitions,
+        }
+
+    @classmethod
+    def restore(cls, stored: Stored, tokenizer: Tokenizer) -> Self:
+        bounds = np.concatenate([[0], stored["counts"].cumsum(dtype=np.intp)])
+        if not bounds[-1] == len(stored["columns"]) == len(stored["values"]):
+            raise ValueError("the weights are incomplete")
+        weights = SparseRows(bounds, stored["columns"], stored["values"].astype(np.float32))
+        features = stored["features"].decode().split("\r")
+        return cls(features, weights, stored["tag_bias"], stored["transitions"], tokenizer)

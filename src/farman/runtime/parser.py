@@ -1,0 +1,164 @@
+"""The Parser: text in, intent and slots out."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import islice
+from typing import Any, Self
+
+import numpy as np
+
+from farman.errors import FarmanError
+from farman.files import StrPath
+from farman.runtime.confidence import unseen_share
+from farman.runtime.decode import Decoder, TagScores, TokenSpan
+from farman.runtime.edges import EdgeCutter
+from farman.runtime.model import Model
+from farman.runtime.model_file import reading_model, write_model
+from farman.runtime.scorer import Floats, Ints
+from farman.schema import MAX_UTTERANCE_CHARS, OUT_OF_SCOPE, Parse, Ranked, Slot
+from farman.text.tokens import Tokens
+from farman.values.reader import ValueReader
+
+RANKING_LENGTH = 5
+_CHUNK_TOKENS = 8192  # scored at once, which bounds memory however large the batch
+
+
+class Parser:
+    """A trained model, from `farman.train` or `farman.load`. Safe to share between threads."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.tokenize = model.tokenizer
+        self.language = model.tokenizer.language
+        self.intents = model.intents
+        self.labels = sorted({label.name for label in model.labels})
+        self.carrier_words = model.carrier_words
+        self.info: dict[str, Any] = model.info
+        self._known_words = frozenset(model.known_words)
+        self._decode = Decoder(model.slot_scorer.transitions, model.labels_by_intent)
+        self._offsets = EdgeCutter(model.edges, model.tokenizer)
+        self._values = ValueReader(model.tokenizer)
+
+    def __repr__(self) -> str:
+        return f"<Parser {self.info.get('model')!r}: {len(self.intents)} intents, {len(self.labels)} slot labels>"
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        with reading_model(path) as stored:
+            parser = cls(Model.restore(stored))
+            parser.parse("a 1")  # parts that do not fit one another fail here, and not in use
+            return parser
+
+    def save(self, path: StrPath) -> None:
+        write_model(self.model.store(), path)
+
+    def parse(self, text: str, threshold: float | None = None) -> Parse:
+        """Parse one utterance.
+
+        By default the model abstains on text unlike its training data. With a `threshold`, it abstains instead when
+        its confidence is lower; 0 never abstains on a text that holds a word.
+        """
+        return self.parse_batch([text], threshold)[0]
+
+    def parse_batch(self, texts: Iterable[str], threshold: float | None = None) -> list[Parse]:
+        """Parse many utterances, several times as fast as one by one and with the same results."""
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise FarmanError(f"A threshold is a probability, from 0 to 1, not {threshold}.")
+        if isinstance(texts, str):
+            raise FarmanError("parse_batch takes a list of texts. For one text, call parse.")
+        parses: list[Parse] = []
+        waiting: list[Parse] = []
+        batch: list[Tokens] = []
+        size = 0
+        for text in texts:
+            check_utterance(text)
+            parses.append(parse := Parse(text, None, 0.0, [] if self.intents else None, []))
+            tokens = self.tokenize(text)
+            if tokens.keys:
+                waiting.append(parse)
+                batch.append(tokens)
+                size += len(tokens.keys)
+                if size >= _CHUNK_TOKENS:
+                    self._fill(waiting, batch, threshold)
+                    waiting, batch, size = [], [], 0
+        if batch:
+            self._fill(waiting, batch, threshold)
+        return parses
+
+    def _fill(self, parses: list[Parse], batch: list[Tokens], threshold: float | None) -> None:
+        model = self.model
+        marks = list(map(model.lexicon.marks, batch)) if len(model.lexicon.weights) else []
+        scores, state = model.intent_scorer.score_intents(batch)
+        if self.intents:
+            unseen = [unseen_share(tokens.keys, self._known_words) for tokens in batch]
+            for row, found in enumerate(marks):
+                if found:  # a word from the user's lists is no stranger
+                    listed = dict(found)
+                    keys = ["0" if at in listed else key for at, key in enumerate(batch[row].keys)]
+                    unseen[row] = unseen_share(keys, self._known_words)
+            intents = self._choose_intents(parses, scores, unseen, threshold)
+        else:
+            intents = [0] * len(batch)
+        if not model.labels:
+            return
+        if model.slot_scorer is not model.intent_scorer:
+            _, state = model.slot_scorer.score_intents(batch)
+        lengths = [len(tokens.keys) for tokens in batch]
+        score: TagScores = partial(model.slot_scorer.score_tags, state)
+        if any(marks):
+            score = _with_marks(score, marks, lengths, model.lexicon.weights)
+        for parse, tokens, spans in zip(parses, batch, self._decode(score, lengths, intents), strict=True):
+            if spans:
+                parse.slots = [self._slot(tokens, span) for span in spans]
+
+    def _choose_intents(
+        self, parses: list[Parse], scores: Floats, unseen: list[float], threshold: float | None
+    ) -> list[int]:
+        probabilities, in_scope = self.model.calibration(scores, unseen)
+        order = (-scores).argsort(1)[:, :RANKING_LENGTH]
+        confidences = probabilities[np.arange(len(order))[:, None], order].round(4).ravel().tolist()
+        names = map(self.intents.__getitem__, order.ravel().tolist())
+        ranked = map(partial(tuple.__new__, Ranked), zip(names, confidences, strict=True))
+        for parse, familiar in zip(parses, in_scope.tolist(), strict=True):
+            parse.ranking = ranking = list(islice(ranked, order.shape[1]))
+            intent, parse.confidence = ranking[0]
+            sure = familiar if threshold is None else parse.confidence >= threshold
+            if sure and (intent != OUT_OF_SCOPE or threshold == 0):
+                parse.intent = intent
+        return order[:, 0].tolist()
+
+    def _slot(self, tokens: Tokens, span: TokenSpan) -> Slot:
+        first, last, label, confidence = span
+        name, role = self.model.labels[label]
+        start, end = self._offsets(tokens, first, last, label)
+        text = tokens.text[start:end]
+        kinds, lexicon = self.model.value_kinds.get(name), self.model.lexicon
+        value = self._values.resolve(text, kinds) if kinds else text
+        if lexicon.synonyms and isinstance(value, str):
+            value = lexicon.canonical(name, " ".join(self.tokenize(text).keys)) or text
+        return Slot(name, start, end, text, round(confidence, 4), value, role)
+
+
+def check_utterance(text: str) -> None:
+    if not isinstance(text, str):
+        raise FarmanError(f"An utterance is a string, not {type(text).__name__}.")
+    if len(text) > MAX_UTTERANCE_CHARS:
+        raise FarmanError(
+            f"An utterance has {len(text):,} characters, and the limit is {MAX_UTTERANCE_CHARS:,}. "
+            "Split it into sentences."
+        )
+
+
+def _with_marks(score: TagScores, marks: list[list[tuple[int, int]]], lengths: list[int], weights: Floats) -> TagScores:
+    """Add what lookup and regex matches say to a scorer's tag scores."""
+    added = np.zeros((sum(lengths), weights.shape[1]), np.float32)
+    start = 0
+    for found, length in zip(marks, lengths, strict=True):
+        for at, mark in found:
+            added[start + at] += weights[mark]
+        start += length
+
+    def marked(positions: Ints, intents: Ints, tags: Ints) -> Floats:
+        return score(positions, intents, tags) + added[positions[:, None], tags]
+
+    return marked
