@@ -15,6 +15,7 @@ _OPTIONS = {
     "tags_column": ("HEADER", "The column of BIO tags, if the sheet has several."),
     "slot_columns": ("HEADER,...", "Columns that each hold the words of one slot."),
     "sheet": ("NAME", "The sheet of a workbook to read."),
+    "agent_language": ("CODE", "The language to read, of a Dialogflow agent that has several."),
     "encoding": ("NAME", "The code page of files that are not Unicode, such as cp1252."),
 }
 

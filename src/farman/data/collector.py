@@ -10,6 +10,8 @@ from typing import Any
 
 from farman.data.findings import Finding, RowError
 from farman.data.losses import Losses
+from farman.data.markup import parse_markup
+from farman.data.options import ReadOptions
 from farman.schema import Dataset, Example, Span
 
 SPLITS = {
@@ -17,6 +19,7 @@ SPLITS = {
     **dict.fromkeys(["dev", "val", "valid", "validation", "development"], "dev"),
     **dict.fromkeys(["test", "testing"], "test"),
 }
+GROUPS = "entity group(s) left out: the slot is kept, without its group"
 _BLANK = " \t\r\n\xa0\u3000\u200b\u200c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -24,7 +27,8 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 class Collector:
     """Readers wrap each row in `with collector.at(line):`, so that a RowError is recorded and reading goes on."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
         self.dataset = Dataset()
         self.errors: list[Finding] = []
         self.losses = Losses()
@@ -56,6 +60,27 @@ class Collector:
         if split:
             split = SPLITS.get(str(split).strip().lower()) or _unknown_split(split)
         self.dataset.examples.append(Example(text, name(intent), spans, split or self.split, self.file, self.line))
+
+    def unmark(self, markup: str) -> tuple[str, list[Span]]:
+        """The text and slots of inline markup. The values that it gives become synonyms."""
+        text, slots, values, groups = parse_markup(markup)
+        for span, value in values:
+            self.slot_value(text, span, value)
+        if groups:
+            self.lose(GROUPS, groups)
+        return text, slots
+
+    def slot_value(self, text: str, span: Span, value: Any) -> None:
+        """Keep the value that a row gives one of its slots, as a synonym for that label."""
+        start, end, label, _ = _tidy(span, text)
+        if isinstance(value, str | int | float) and str(value) != text[start:end]:
+            self.synonym(label, text[start:end], str(value))
+
+    def entry(self, label: str, canonical: str, synonyms: list[str]) -> None:
+        """Keep an entry of an entity's list: its phrases are looked up, and all give the canonical value."""
+        self.lookup(label, dict.fromkeys([canonical, *synonyms]))
+        for phrase in [canonical, *synonyms]:
+            self.synonym(label, phrase, canonical)
 
     def synonym(self, label: str, phrase: str, canonical: str) -> None:
         """`label` is "" where the synonym holds for any slot."""

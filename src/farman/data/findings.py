@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from farman.errors import FarmanError
+
 
 class Finding(NamedTuple):
     kind: str  # "error" for what could not be read; the other kinds are in checks.py
     file: str
-    line: int  # 0 where the format has no lines
+    line: int  # 0 where the whole file is meant
     message: str
 
     @property
@@ -17,5 +19,17 @@ class Finding(NamedTuple):
         return f"{self.place}: {self.message}" if self.place else self.message
 
 
-class RowError(ValueError):
-    """A fault in one row. The reader adds the file and line, and goes on to the next."""
+class RowError(FarmanError):
+    """A fault in one row. The Collector adds the file and line, and reading goes on with the next row."""
+
+
+class FileError(FarmanError):
+    """A fault that ends the reading of one file."""
+
+    def __init__(self, file: object, line: int, message: str) -> None:
+        self.finding = Finding("error", str(file), line, message)
+        super().__init__(str(self.finding))
+
+
+class NotDataError(FileError):
+    """The file is in no known format. In a folder it is passed over, with a warning."""

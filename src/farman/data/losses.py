@@ -18,7 +18,6 @@ class Losses:
 
     def warn(self) -> None:
         for what, count in self._counts.items():
-            if count == 1:
-                log.warning("%s: 1 %s.", self._first_place[what], what.replace("(s)", ""))
-            else:
-                log.warning("%s: %d %s; this is the first.", self._first_place[what], count, what.replace("(s)", "s"))
+            place = self._first_place[what]
+            where = place and (f" See {place}." if count == 1 else f" The first is at {place}.")
+            log.warning("%d %s.%s", count, what.replace("(s)", "" if count == 1 else "s"), where)

@@ -1,7 +1,8 @@
 """Inline markup, as Rasa writes it: `avanza [dos metros](distance)`."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import orjson
@@ -23,6 +24,9 @@ _LABEL_IN_PARENTHESES = re.compile(r"\([\w.\-]++\)")
 _PLAIN_LABEL = re.compile(r"[^():（）\[\]]+")
 _HOW = r"Write a slot as [text](label), and a bracket that is only text as \[ or \]."
 
+# A stretch that is not copied as it stands, and what it means: other text, None to open a slot, or what closes one.
+_Piece = tuple[int, int, str | list[dict[str, Any]] | None]
+
 
 class Marked(NamedTuple):
     text: str
@@ -42,9 +46,8 @@ def parse_markup(markup: str) -> Marked:
     text, position, groups = "", 0, 0
     slots: list[Span] = []
     values: list[tuple[Span, str]] = []
-    pieces = _pieces(markup)
     starts: list[int] = []
-    for start, end, piece in pieces:
+    for start, end, piece in _pieces(markup):
         before, position = markup[position:start], end
         if starts and starts[-1] == len(text) and (not text or text[-1].isspace()):
             before = before.lstrip()  # a stray space inside the bracket
@@ -55,7 +58,7 @@ def parse_markup(markup: str) -> Marked:
             starts.append(len(text))
         else:
             opened = starts.pop()
-            if not markup[end : end + 1].strip():
+            if not markup[end : end + 1].strip():  # a stray space inside the bracket
                 text = text[:opened] + text[opened:].rstrip()
             for entity in piece:
                 slots.append(Span(opened, len(text), entity.get("entity", ""), entity.get("role")))
@@ -65,9 +68,8 @@ def parse_markup(markup: str) -> Marked:
     return Marked(text + markup[position:], slots, values, groups)
 
 
-def _pieces(markup: str) -> list[tuple[int, int, str | list[dict[str, Any]] | None]]:
-    """Each stretch that is not copied as it stands: text to put there, None to open a slot, or what closes one."""
-    pieces: list[tuple[int, int, str | list[dict[str, Any]] | None]] = []
+def _pieces(markup: str) -> list[_Piece]:
+    pieces: list[_Piece] = []
     unclosed: list[int] = []
     position = 0
     while match := _PIECE.search(markup, position):
@@ -105,16 +107,26 @@ def _entities(annotation: str, kind: str) -> list[dict[str, Any]]:
     return list(entities)
 
 
-def to_markup(text: str, slots: Iterable[Span], values: Mapping[Span, str] | None = None, escape: bool = True) -> str:
-    """Write spans into their text. They may nest, but not cross.
+def to_markup(text: str, slots: Sequence[Span], values: Mapping[Span, str] | None = None) -> str:
+    """Write spans into their text. They may nest, but not cross. Brackets are escaped only where they would mislead.
 
     >>> to_markup("avanza dos metros", [Span(7, 17, "distance")])
     'avanza [dos metros](distance)'
     """
+    plain = _joined(text, slots, values or {}, escape=False)
+    if "[" not in text and "]" not in text and "\\" not in text:
+        return plain
+    with suppress(RowError):
+        if (marked := parse_markup(plain)).text == text and set(marked.slots) == set(slots):
+            return plain
+    return _joined(text, slots, values or {}, escape=True)
+
+
+def _joined(text: str, slots: Sequence[Span], values: Mapping[Span, str], escape: bool) -> str:
     marks: list[tuple[int, int, int, str]] = []
     for order, span in enumerate(sorted(slots, key=lambda span: (span.start, -span.end))):
         marks.append((span.start, 1, order, "["))
-        marks.append((span.end, 0, -order, "]" + _annotation(span, values.get(span) if values else None)))
+        marks.append((span.end, 0, -order, "]" + _annotation(span, values.get(span))))
     parts, position = [], 0
     for offset, _, _, mark in [*sorted(marks), (len(text), 0, 0, "")]:
         stretch, position = text[position:offset], offset
@@ -127,7 +139,7 @@ def _escaped(stretch: str, before_mark: bool) -> str:
         slashes, bracket = match.groups()
         return f"{slashes * 2}\\{bracket}" if bracket else slashes * (1 + before_mark)
 
-    return _BRACKET.sub(escape, stretch) if "[" in stretch or "]" in stretch or "\\" in stretch else stretch
+    return _BRACKET.sub(escape, stretch)
 
 
 def _annotation(span: Span, value: str | None) -> str:

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 class ReadOptions:
     text_column: str | None = None
     intent_column: str | None = None  # "none" for a sheet that has only slots
-    tags_column: str | None = None
+    tags_column: str | None = None  # "none" to leave the tags unread
     slot_columns: str | Sequence[str] | None = None  # headers, or one string of them with commas between
     sheet: str | None = None
+    agent_language: str | None = None  # of a Dialogflow agent that has several
     encoding: str | None = None
+    several_files: bool = False  # set by `read`: a choice of sheet or column may be meant for another file

@@ -1,40 +1,194 @@
 """Reading labelled data, in whichever format its content shows."""
 
-from pathlib import Path
+import gc
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from farman.data.collector import Collector
-from farman.data.formats import conll, delimited, jsonl, seq, word_tags
+from farman.data.collector import SPLITS, Collector
+from farman.data.findings import FileError, Finding, NotDataError, RowError
+from farman.data.formats import conll, delimited, dialogflow, json_document, jsonl, seq, word_tags
 from farman.data.options import ReadOptions
-from farman.data.source import Source
+from farman.data.source import Location, Source
 from farman.errors import FarmanError
 from farman.files import StrPath
 from farman.schema import Dataset
 
+_SHOWN_ERRORS = 10
+_DATA_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".yml", ".yaml", ".conll", ".txt")
+_RASA_KEY = re.compile(r"""["']?(nlu|stories|rules|responses)["']? *:\s*(#.*)?""")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
 
 def read(*paths: StrPath, **options: Any) -> Dataset:
-    """Read files and folders into one Dataset. The options are those of ReadOptions."""
-    collector, chosen = Collector(), ReadOptions(**options)
-    for path in map(Path, paths):
-        if path.is_dir():
-            seq.read(path, collector, chosen.encoding)
-            continue
-        source = Source.load(path, chosen.encoding)
-        collector.file, first = source.name, "".join(source.head[:1])
-        if first.startswith("{"):
-            jsonl.read(source, collector)
-        elif "<=>" in first:
-            word_tags.read(source, collector)
-        elif first.startswith("# "):
-            conll.read(source, collector)
-        else:
-            delimited.read(source, collector, chosen)
-    if collector.errors:
-        raise FarmanError("\n".join(map(str, collector.errors[:10])))
+    """Read files and folders into one Dataset, with the rows of every split.
+
+    The options are `text_column`, `intent_column`, `tags_column`, `slot_columns`, `sheet`, `agent_language` and
+    `encoding`, as on the command line.
+    """
+    collector = _collect(paths, options)
+    if errors := collector.errors:
+        lines = list(map(str, errors[:_SHOWN_ERRORS]))
+        if len(errors) > _SHOWN_ERRORS:
+            lines.append(f"And {len(errors) - _SHOWN_ERRORS:,} more: `farman check` lists them all.")
+        raise FarmanError("\n".join(lines))
     collector.losses.warn()
     return collector.dataset
+
+
+def read_leniently(*paths: StrPath, **options: Any) -> tuple[Dataset, list[Finding]]:
+    """The rows that read, and an error for each row or file that did not."""
+    collector = _collect(paths, options)
+    collector.losses.warn()
+    return collector.dataset, collector.errors
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> list[str]:
     """Unlabelled text: the lines of a file that are not blank."""
     return list(filter(None, map(str.strip, Source.load(Path(path), encoding).lines())))
+
+
+def _collect(paths: tuple[StrPath, ...], options: dict[str, Any]) -> Collector:
+    collector = Collector(ReadOptions(**options, several_files=len(paths) > 1))
+    with _collection_paused():
+        for path in map(Path, paths):
+            with _one_file(collector, path):
+                if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+                    _read_folder(str(path), _files_under(path), collector)
+                elif path.name in seq.FILES and os.path.exists(path.with_name("seq.in")):  # noqa: PTH110
+                    if path.name == "seq.in" or path.with_name("seq.in") not in map(Path, paths):
+                        seq.read(path.parent, collector)
+                else:
+                    _read_file(path, collector)
+    if not collector.dataset and not collector.errors:
+        message = "no labelled examples here. Each needs a text, and an intent or a slot."
+        collector.errors.append(Finding("error", ", ".join(map(str, paths)), 0, message))
+    return collector
+
+
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Rows make no cycles, and the garbage collector's passes over them would double the time of a large file."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@contextmanager
+def _one_file(collector: Collector, path: Location | str, split: str | None = None) -> Iterator[None]:
+    """Record what ends the reading of a file, and set aside its unlabelled rows."""
+    collector.file, collector.line, collector.split = str(path), 0, split
+    examples, errors = collector.dataset.examples, collector.errors
+    first_row, first_error = len(examples), len(errors)
+    try:
+        yield
+    except FileError as error:
+        errors.append(error.finding)
+    except RowError as error:
+        errors.append(Finding("error", collector.file, collector.line, str(error)))
+    except MemoryError:
+        del examples[first_row:]
+        errors.append(Finding("error", str(path), 0, "too large for the memory at hand. Split it into smaller files."))
+    errors[first_error:] = sorted(errors[first_error:], key=lambda error: (error.file, error.line))
+    rows = examples[first_row:]
+    unlabelled = [row for row in rows if row.intent is None]
+    only_slots = len(unlabelled) == len(rows) and any(row.slots for row in rows)
+    if unlabelled and not only_slots:
+        collector.losses.add("unlabelled row(s) skipped", unlabelled[0].place, len(unlabelled))
+        examples[first_row:] = [row for row in rows if row.intent is not None]
+
+
+def _read_file(path: Location, collector: Collector) -> None:
+    source = Source.load(path, collector.options.encoding)
+    if source.content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        _read_zip(source, collector, nested=isinstance(path, zipfile.Path))
+    elif source.content.startswith(_OLD_OFFICE):
+        raise NotDataError(path, 0, "an old .xls workbook, or one with a password. Save it as .xlsx, without one.")
+    elif not source.head:
+        raise NotDataError(path, 0, "this file is empty. Give a file with labelled examples.")
+    elif jsonl.recognises(source):
+        jsonl.read(source, collector)
+    elif json_document.recognises(source):
+        json_document.read(source, collector)
+    elif word_tags.recognises(source):
+        word_tags.read(source, collector)
+    elif conll.recognises(source):
+        conll.read(source, collector)
+    elif any(map(_RASA_KEY.fullmatch, source.head)) or source.name.lower().endswith((".yml", ".yaml")):
+        from farman.data.formats import rasa_yaml
+
+        rasa_yaml.read(source, collector)
+    else:
+        delimited.read(source, collector)
+
+
+def _read_zip(source: Source, collector: Collector, nested: bool) -> None:
+    archive = source.archive()
+    names = archive.namelist()
+    if any(name.startswith("xl/") for name in names):
+        from farman.data.formats import xlsx
+
+        xlsx.read(source, archive, collector)
+    elif nested or "mimetype" in names or "[Content_Types].xml" in names:
+        raise NotDataError(
+            source.name, 0, "neither an .xlsx workbook nor a zip of data files. Save it as .xlsx or .csv."
+        )
+    else:
+        root = zipfile.Path(archive)
+        _read_folder(source.name, {name: root / name for name in names if not name.endswith("/")}, collector)
+
+
+def _files_under(folder: Path) -> dict[str, Location]:
+    files: dict[str, Location] = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _is_hidden(name)]
+        paths = [Path(parent, name) for name in names]
+        files |= {path.relative_to(folder).as_posix(): path for path in paths if path.is_file()}
+    return files
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$", "__MACOSX"))
+
+
+def _read_folder(name: str, files: dict[str, Location], collector: Collector) -> None:
+    """Read all the data under a folder or in a zip. `files` are by their path inside it."""
+    files = {path: files[path] for path in sorted(files) if not any(map(_is_hidden, path.split("/")))}
+    for root in [path.removesuffix("agent.json") for path in files if PurePosixPath(path).name == "agent.json"]:
+        if any(path.startswith(f"{root}intents/") for path in files):
+            export = {path.removeprefix(root): files.pop(path) for path in list(files) if path.startswith(root)}
+            with _one_file(collector, name):
+                dialogflow.read(name, export, collector)
+    files = {
+        path: file for path, file in files.items() if file.name == "seq.in" or path.lower().endswith(_DATA_SUFFIXES)
+    }
+    splits = {path: _named_split(path) for path in files}
+    # Alone, a `test.yml` is more likely an intent's file than a split.
+    if not {"train", "dev"} & set(splits.values()):
+        splits.clear()
+    passed_over: list[NotDataError] = []
+    rows = len(collector.dataset)
+    for path, file in files.items():
+        with _one_file(collector, file, splits.get(path)):
+            try:
+                seq.read(file.parent, collector) if file.name == "seq.in" else _read_file(file, collector)
+            except NotDataError as error:
+                passed_over.append(error)
+    for skipped in passed_over:
+        if len(collector.dataset) > rows:
+            collector.losses.add("file(s) passed over, with no known format or text column", skipped.finding.file)
+        else:
+            collector.errors.append(skipped.finding)
+
+
+def _named_split(path: str) -> str | None:
+    """The split that a folder or file is named for: `train/seq.in`, `dev.jsonl`, `de.test.conll`."""
+    return next((SPLITS[part] for part in reversed(re.split(r"[/.]", path.lower())) if part in SPLITS), None)

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from farman.errors import FarmanError
+from farman.data.findings import FileError
 
 MAX_BYTES = 500_000_000  # of a file, and of a zip once unpacked
 MAX_ZIP_FILES = 50_000
@@ -33,9 +33,9 @@ class Source:
                     content = stream.read(size or MAX_BYTES + 1)  # a pipe states no size
                 size = len(content)
         except OSError as error:
-            raise FarmanError(f"{path}: cannot read it ({error.strerror or error}). Check the path.") from error
+            raise FileError(path, 0, f"cannot read it ({error.strerror or error}). Check the path.") from error
         if size > MAX_BYTES:
-            raise FarmanError(f"{path}: over the limit of {MAX_BYTES // 10**6} MB. Split it into smaller files.")
+            raise FileError(path, 0, f"over the limit of {MAX_BYTES // 10**6} MB. Split it into smaller files.")
         return cls(str(path), content, encoding)
 
     def lines(self) -> Iterator[str]:
@@ -45,16 +45,20 @@ class Source:
             for line in io.TextIOWrapper(io.BytesIO(self.content), encoding, newline=""):
                 yield line.removeprefix("\ufeff")
         except LookupError as error:
-            raise FarmanError(f"--encoding {encoding}: no such encoding. Try utf-8, cp1252 or cp1256.") from error
+            raise FileError(
+                self.name, 0, f"no encoding is named {encoding!r}. Try --encoding utf-8, cp1252 or cp1256."
+            ) from error
         except UnicodeError as error:
-            line = self.content.decode(encoding, "replace").partition("\ufffd")[0].count("\n") + 1
-            raise FarmanError(
-                f"{self.name}:{line}: this is not {encoding.upper()} text. Save the file as UTF-8, or name its code "
-                "page with --encoding (cp1252 for Western European, cp1256 for Persian and Arabic)."
+            raise FileError(
+                self.name,
+                self.content.decode(encoding, "replace").partition("\ufffd")[0].count("\n") + 1,
+                f"this is not {encoding.upper()} text. Save the file as UTF-8, or name its code "
+                "page with --encoding (cp1252 for Western European, cp1256 for Persian and Arabic).",
             ) from error
 
     def text(self) -> str:
-        return "".join(self.lines())
+        """The whole text, with LF for every line end."""
+        return "".join(self.lines()).replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def head(self) -> list[str]:
@@ -68,16 +72,18 @@ class Source:
             archive.filename = self.name
             members = archive.infolist()
             if len(members) > MAX_ZIP_FILES or sum(member.file_size for member in members) > MAX_BYTES:
-                raise FarmanError(
-                    f"{self.name}: unpacks to over the limit of {MAX_BYTES // 10**6} MB or {MAX_ZIP_FILES:,} files. "
-                    "Split it into smaller files."
+                raise FileError(
+                    self.name,
+                    0,
+                    f"unpacks to over the limit of {MAX_BYTES // 10**6} MB or {MAX_ZIP_FILES:,} files. "
+                    "Split it into smaller files.",
                 )
             if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
                 raise zipfile.BadZipFile("an unusual compression method")
             if damaged := archive.testzip():
                 raise zipfile.BadZipFile(f"{damaged!r} is damaged")
-        except FarmanError:
+        except FileError:
             raise
         except Exception as error:  # zipfile and zlib share no error type
-            raise FarmanError(f"{self.name}: cannot unpack it ({error}). Save or export it again.") from error
+            raise FileError(self.name, 0, f"cannot unpack it ({error}). Save or export it again.") from error
         return archive

@@ -64,6 +64,18 @@ def tags_from_spans(bounds: Bounds, spans: Iterable[Span]) -> list[str]:
     return tags
 
 
+def tagged_words(text: str, spans: Sequence[Span]) -> list[tuple[int, int, str]]:
+    """Each word's start, end and tag, for spans that are in order and apart. A span's edge cuts a word in two."""
+    words: list[tuple[int, int, str]] = []
+    position = 0
+    for start, end, label, _ in spans:
+        words += [(*word.span(), "O") for word in _WORD.finditer(text, position, start)]
+        inside = enumerate(_WORD.finditer(text, start, end))
+        words += [(*word.span(), f"{'I' if index else 'B'}-{label}") for index, word in inside]
+        position = end
+    return words + [(*word.span(), "O") for word in _WORD.finditer(text, position)]
+
+
 def without_overlaps(spans: Sequence[Span]) -> list[Span]:
     """The spans in order, less each that overlaps a longer one."""
     kept: list[Span] = []

@@ -1,21 +1,64 @@
 """CSV and TSV."""
 
 import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
 
 from farman.data.collector import Collector
-from farman.data.markup import parse_markup
-from farman.data.options import ReadOptions
+from farman.data.findings import Finding
+from farman.data.formats.columns import Row, header_score
+from farman.data.formats.table import HEAD_ROWS, ExtraColumns, read_rows, rows_to_write
+from farman.data.losses import Losses
 from farman.data.source import Source
-from farman.errors import FarmanError
+from farman.schema import Dataset
+
+# A spreadsheet runs a cell that starts so as a formula, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*[=+\-@]")
 
 
-def read(source: Source, collector: Collector, options: ReadOptions) -> None:
-    rows = csv.reader(source.lines())
-    header = [cell.strip().lower() for cell in next(rows, [])]
-    if "text" not in header:
-        raise FarmanError(f"{source.name}:1: no column named 'text'.")
-    for row in rows:
-        cells = dict(zip(header, row))
-        with collector.at(rows.line_num):
-            marked = parse_markup(cells.get("text", "").strip())
-            collector.add(marked.text, cells.get("intent"), marked.slots, cells.get("split"))
+def read(source: Source, collector: Collector) -> None:
+    def fit(delimiter: str) -> tuple[int, int]:
+        head = list(islice(_rows(source, delimiter, []), HEAD_ROWS))
+        widths = Counter(len(cells) for _, cells in head if len(cells) > 1)
+        return header_score(head, collector.options), max(widths.values(), default=0)
+
+    delimiter = max(",;\t|", key=fit)
+    quoted = True
+    if delimiter == "\t" and b'"' in source.content:
+        # TSV that a program printed has no quoting: its quotation marks are part of the text.
+        faults: list[Finding] = []
+        quoted = not any(faults for _ in _rows(source, delimiter, faults)) and not faults
+    faults = []
+    read_rows(_rows(source, delimiter, faults, quoted), collector, ragged_is_error=True)
+    collector.errors += faults
+
+
+def _rows(source: Source, delimiter: str, faults: list[Finding], quoted: bool = True) -> Iterator[Row]:
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(source.lines(), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            remedy = 'Put "quotes" round the whole cell, and double each quote inside it.'
+            faults.append(Finding("error", source.name, line, f"a quote is out of place ({error}). {remedy}"))
+            continue
+        if cells is None:
+            return
+        if "'" in (joined := "".join(cells)):
+            cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+        if joined.strip():
+            yield line, cells
+
+
+def write(dataset: Dataset, path: Path, losses: Losses, extra: ExtraColumns, delimiter: str = ",") -> None:
+    # Without the byte order mark, Excel would show the text in a legacy code page.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows(
+            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+            for row in rows_to_write(dataset, losses, extra)
+        )

@@ -11,6 +11,10 @@ from farman.data.tags import locate, spans_from_tags
 _TAG = re.compile(r":(O|[BI]-\S++)(?!\S)")
 
 
+def recognises(source: Source) -> bool:
+    return sum("<=>" in line and bool(_TAG.search(line)) for line in source.head) >= len(source.head) / 2
+
+
 def read(source: Source, collector: Collector) -> None:
     for number, line in enumerate(source.lines(), 1):
         if line.strip():

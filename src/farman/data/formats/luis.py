@@ -1,0 +1,42 @@
+"""A LUIS app, schema versions 2 to 7. Its `endPos` is the last character, not the one after."""
+
+from collections.abc import Iterator
+
+from farman.data.collector import Collector
+from farman.data.findings import RowError
+from farman.data.formats.json_nodes import Node
+from farman.schema import Span
+
+
+def read(app: Node, collector: Collector) -> None:
+    collector.state_language(app.get("culture"))
+    for utterance in app.nodes("utterances"):
+        with collector.at(utterance.line):
+            read_utterance(utterance, collector)
+    for entity in app.nodes("closedLists"):
+        for entry in entity.nodes("subLists"):
+            with collector.at(entry.line):
+                collector.entry(entity.text("name"), entry.text("canonicalForm"), entry.texts("list"))
+    for phrases in app.nodes("phraselists") + app.nodes("model_features"):
+        with collector.at(phrases.line):
+            if phrases.get("activated", True):
+                collector.lookup(phrases.text("name"), phrases.text("words", "").split(","))
+    for pattern in app.nodes("regex_entities") + app.nodes("regex_features"):
+        with collector.at(pattern.line):
+            if pattern.get("activated", True):
+                collector.regex(pattern.text("name"), pattern.text("regexPattern", "") or pattern.text("pattern"))
+    for template in app.nodes("patterns"):
+        collector.at(template.line).lose("LUIS pattern(s) left out: farman learns from examples only")
+
+
+def read_utterance(utterance: Node, collector: Collector) -> None:
+    collector.add(utterance.text("text"), utterance.get("intent"), list(_spans(utterance.nodes("entities"))))
+
+
+def _spans(entities: list[Node]) -> Iterator[Span]:
+    for entity in entities:  # grows as children are found
+        start, last = entity.get("startPos"), entity.get("endPos")
+        if not isinstance(start, int) or not isinstance(last, int):
+            raise RowError('an entity needs whole numbers in "startPos" and "endPos". Export the app again.')
+        yield Span(start, last + 1, entity.text("entity"), entity.get("role"))
+        entities += entity.nodes("children")

@@ -1,0 +1,105 @@
+"""What CSV, TSV and XLSX share: rows of cells, with slots as markup, as BIO tags or in a column each."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from farman.data.collector import Collector
+from farman.data.findings import RowError
+from farman.data.fitting import slot_values, trimmed, uncrossed, with_slot_values
+from farman.data.formats.columns import Columns, Row, find_columns, split_tags
+from farman.data.losses import Losses
+from farman.data.markup import to_markup
+from farman.data.tags import spans_from_tags, word_bounds
+from farman.progress import log
+from farman.schema import Dataset, Span
+
+HEAD_ROWS = 200
+ExtraColumns = Mapping[str, Sequence[Any]]  # header: a cell for each row
+
+_WORD_OR_MARK = re.compile(r"[^\s.,;:!?¿¡،؟()\"]+(?:[.,:]\d+)*|\S")
+
+
+class Mangled(str):
+    """A cell that the spreadsheet turned into a date or an error, so that what was typed is gone."""
+
+
+def read_rows(rows: Iterator[Row], collector: Collector, ragged_is_error: bool = False) -> None:
+    """`rows` holds no blank row."""
+    head = list(islice(rows, HEAD_ROWS))
+    columns = find_columns(collector.file, head, collector.options)
+    if unread := columns.unread():
+        log.info("%s: columns not read: %s.", collector.file, ", ".join(repr(cell[:40]) for cell in unread[:40]))
+    header_line, header = columns.header
+    width = len(header)
+    for line, cells in chain(head, rows):
+        if line <= header_line or cells == header:
+            continue
+        with collector.at(line):
+            if len(cells) < width:
+                cells += [""] * (width - len(cells))
+            elif ragged_is_error and len(cells) > width and "".join(cells[width:]).strip():
+                raise RowError(f'{len(cells)} cells under {width} headers. Put "quotes" round a text with a separator.')
+            _read_row(cells, columns, collector)
+
+
+def _read_row(cells: list[str], columns: Columns, collector: Collector) -> None:
+    text = cells[columns.text]
+    intent = None if columns.intent is None else cells[columns.intent]
+    if isinstance(text, Mangled) or isinstance(intent, Mangled):
+        column = columns.text if isinstance(text, Mangled) else columns.intent or 0
+        cell = _cell_name(column, collector.line)
+        raise RowError(f"cell {cell} holds {cells[column]}, which is not text. Format it as text and type it again.")
+    text = text.strip()
+    if text and columns.tags is not None and (tags := split_tags(cells[columns.tags])):
+        slots = spans_from_tags(_words(text, len(tags)), tags)
+    else:
+        text, slots = collector.unmark(text)
+    for label, column in columns.slots.items():
+        if text and (value := cells[column].strip()):
+            with collector:  # each cell is reported, and the row is still read
+                slots.append(_find(value, label, text, _cell_name(column, collector.line)))
+    collector.add(text, intent, slots, None if columns.split is None else cells[columns.split].strip())
+
+
+def _words(text: str, count: int) -> list[tuple[int, int]]:
+    """People tag the words between spaces, or those and each punctuation mark."""
+    bounds = word_bounds(text)
+    if len(bounds) == count:
+        return bounds
+    apart = [word.span() for word in _WORD_OR_MARK.finditer(text)]
+    return apart if len(apart) == count else bounds
+
+
+def _find(value: str, label: str, text: str, cell: str) -> Span:
+    """The one place of a slot column's value in the text. Whole words come before parts of words."""
+    forms = {value, unicodedata.normalize("NFC", value), unicodedata.normalize("NFD", value)}
+    either = "|".join(r"\s+".join(map(re.escape, form.split())) for form in sorted(forms, key=len, reverse=True))
+    found = [match.span(1) for match in re.finditer(f"(?=({either}))", text, re.IGNORECASE)]
+    whole = [(start, end) for start, end in found if not (text[start - 1 : start] + " ")[0].isalnum()]
+    whole = [(start, end) for start, end in whole if not text[end : end + 1].isalnum()]
+    if len(places := whole or found) == 1:
+        return Span(*places[0], label)
+    if places:
+        raise RowError(
+            f"cell {cell}: {value[:60]!r} is in the text {len(places)} times. Mark the one as [text](label)."
+        )
+    raise RowError(f"cell {cell}: {value[:60]!r} is not in the text {text[:60]!r}. Copy it as it is written there.")
+
+
+def _cell_name(column: int, line: int | str) -> str:
+    rest, last = divmod(column, 26)
+    return f"{_cell_name(rest - 1, '') if rest else ''}{chr(ord('A') + last)}{line}"
+
+
+def rows_to_write(dataset: Dataset, losses: Losses, extra: ExtraColumns) -> Iterable[list[Any]]:
+    """The header, then each row with its slots as markup."""
+    has_splits = any(example.split for example in dataset)
+    yield ["text", "intent", *["split"] * has_splits, *extra]
+    for index, (example, _) in enumerate(with_slot_values(dataset, losses)):
+        example = trimmed(uncrossed(example, losses), losses)
+        markup = to_markup(example.text, example.slots, slot_values(example, dataset.synonyms))
+        cells = [markup, example.intent or "", *[example.split or ""] * has_splits]
+        yield cells + [column[index] for column in extra.values()]
