@@ -3,7 +3,7 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from types import TracebackType
 from typing import Any
@@ -12,6 +12,7 @@ from farman.data.findings import Finding, RowError
 from farman.data.losses import Losses
 from farman.data.markup import parse_markup
 from farman.data.options import ReadOptions
+from farman.data.source import CONTROL
 from farman.schema import Dataset, Example, Span
 
 SPLITS = {
@@ -21,14 +22,14 @@ SPLITS = {
 }
 GROUPS = "entity group(s) left out: the slot is kept, without its group"
 _BLANK = " \t\r\n\xa0\u3000\u200b\u200c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Collector:
     """Readers wrap each row in `with collector.at(line):`, so that a RowError is recorded and reading goes on."""
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, several_files: bool) -> None:
         self.options = options
+        self.several_files = several_files  # then a choice of sheet or column may be meant for another file
         self.dataset = Dataset()
         self.errors: list[Finding] = []
         self.losses = Losses()
@@ -52,14 +53,17 @@ class Collector:
     def lose(self, what: str, count: int = 1) -> None:
         self.losses.add(what, f"{self.file}:{self.line}" if self.line else self.file, count)
 
-    def add(self, text: str, intent: Any, slots: Iterable[Span] = (), split: Any = None) -> None:
+    def add(self, text: str, intent: Any, slots: Sequence[Span] = (), split: Any = None) -> None:
         if not text or text.isspace():
             self.lose("row(s) with no text skipped")
             return
-        spans = tuple(sorted({_tidy(span, text) for span in slots}, key=_position)) if slots else ()
+        spans = [_tidy(span, text) for span in slots] if slots else []
+        if len(spans) > 1:
+            spans = sorted(set(spans), key=_position)
         if split:
             split = SPLITS.get(str(split).strip().lower()) or _unknown_split(split)
-        self.dataset.examples.append(Example(text, name(intent), spans, split or self.split, self.file, self.line))
+        example = Example(text, name(intent), tuple(spans), split or self.split, self.file, self.line)
+        self.dataset.examples.append(example)
 
     def unmark(self, markup: str) -> tuple[str, list[Span]]:
         """The text and slots of inline markup. The values that it gives become synonyms."""
@@ -113,20 +117,29 @@ def name(written: Any) -> str | None:
     raise RowError(f"a name must be text, not {str(written)[:40]!r}.")
 
 
+def offset(written: Any) -> int:
+    """An offset as tools export it: 7, 7.0 or "7"."""
+    if whole := re.fullmatch(r"(-?[0-9]{1,12})(\.0*)?", str(written).strip()):
+        return int(whole[1])
+    raise RowError(f"a slot starts or ends at {str(written)[:40]!r}. Give it a whole number of characters.")
+
+
 @lru_cache(1 << 14)
 def _tidy_name(written: str) -> str | None:
     tidy = unicodedata.normalize("NFC", " ".join(written.split()).strip(_BLANK))
-    if _CONTROL.search(tidy):
+    if CONTROL.search(tidy):
         raise RowError(f"the name {tidy[:40]!r} holds a control character. Type it again.")
     return sys.intern(tidy) or None
 
 
 def _tidy(span: Span, text: str) -> Span:
     start, end, label, role = span
-    if type(start) is not int or type(end) is not int or not 0 <= start <= end <= len(text):
+    if type(start) is not int or type(end) is not int:
+        start, end, *_ = span = Span(offset(start), offset(end), label, role)
+    if not 0 <= start <= end <= len(text):
         raise RowError(
-            f"slot {label!r} runs from {start!r} to {end!r}, but {text[:60]!r} has {len(text)} characters. "
-            "Give whole numbers that count characters from 0."
+            f"slot {label!r} runs from {start} to {end}, but {text[:60]!r} has {len(text)} characters. "
+            "Count characters from 0."
         )
     inside = text[start:end]
     bare = inside.strip()
@@ -134,7 +147,7 @@ def _tidy(span: Span, text: str) -> Span:
         raise RowError(f"slot {label!r} in {text[:60]!r} is an empty span. Mark some text, or remove the slot.")
     if not (tidy_label := name(label)):
         raise RowError(f"the slot {bare[:60]!r} has no label. Give it one.")
-    if bare is inside and tidy_label == label and role is None:
+    if bare == inside and tidy_label == label and role is None:
         return span
     start += inside.index(bare)
     return Span(start, start + len(bare), tidy_label, name(role))

@@ -19,6 +19,7 @@ _PIECE = re.compile(
       | \](?P<unfinished>[({{])?""",
     re.VERBOSE,
 )
+_TIDY_SLOT = re.compile(r"\[(?!\s)([^\[\]]++)(?<!\s)\]\(([\w./-]++)\)")
 _BRACKET = re.compile(r"(?<!\\)(\\*+)([\[\]]|\Z)")
 _LABEL_IN_PARENTHESES = re.compile(r"\([\w.\-]++\)")
 _PLAIN_LABEL = re.compile(r"[^():（）\[\]]+")
@@ -41,8 +42,18 @@ def parse_markup(markup: str) -> Marked:
     >>> parse_markup("avanza [dos metros](distance)")[:2]
     ('avanza dos metros', [Span(start=7, end=17, label='distance', role=None)])
     """
-    if "[" not in markup and "]" not in markup:
-        return Marked(markup, [], [], 0)
+    # Most rows hold only tidy `[text](label)`, which one split reads several times as fast.
+    pieces = _TIDY_SLOT.split(markup)  # gap, slot, label, gap, ...
+    text, slots = pieces[0], []
+    for index in range(1, len(pieces), 3):
+        slots.append(Span(len(text), len(text) + len(pieces[index]), pieces[index + 1]))
+        text += pieces[index] + pieces[index + 2]
+    if "[" in text or "]" in text or "\\" in text:
+        return _parse_any(markup)
+    return Marked(text, slots, [], 0)
+
+
+def _parse_any(markup: str) -> Marked:
     text, position, groups = "", 0, 0
     slots: list[Span] = []
     values: list[tuple[Span, str]] = []
@@ -123,6 +134,8 @@ def to_markup(text: str, slots: Sequence[Span], values: Mapping[Span, str] | Non
 
 
 def _joined(text: str, slots: Sequence[Span], values: Mapping[Span, str], escape: bool) -> str:
+    if not slots and not escape:
+        return text
     marks: list[tuple[int, int, int, str]] = []
     for order, span in enumerate(sorted(slots, key=lambda span: (span.start, -span.end))):
         marks.append((span.start, 1, order, "["))

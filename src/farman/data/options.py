@@ -13,4 +13,3 @@ class ReadOptions:
     sheet: str | None = None
     agent_language: str | None = None  # of a Dialogflow agent that has several
     encoding: str | None = None
-    several_files: bool = False  # set by `read`: a choice of sheet or column may be meant for another file

@@ -16,11 +16,13 @@ from farman.data.options import ReadOptions
 from farman.data.source import Location, Source
 from farman.errors import FarmanError
 from farman.files import StrPath
+from farman.progress import log
 from farman.schema import Dataset
 
 _SHOWN_ERRORS = 10
 _DATA_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".yml", ".yaml", ".conll", ".txt")
 _RASA_KEY = re.compile(r"""["']?(nlu|stories|rules|responses)["']? *:\s*(#.*)?""")
+_YAML_KEY = re.compile(r"""#.*|["']?[\w-]+["']? *:(\s.*)?""")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -53,16 +55,13 @@ def read_lines(path: StrPath, encoding: str | None = None) -> list[str]:
 
 
 def _collect(paths: tuple[StrPath, ...], options: dict[str, Any]) -> Collector:
-    collector = Collector(ReadOptions(**options, several_files=len(paths) > 1))
+    collector = Collector(ReadOptions(**options), several_files=len(paths) > 1)
     with _collection_paused():
         for path in map(Path, paths):
             with _one_file(collector, path):
                 if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
                     _read_folder(str(path), _files_under(path), collector)
-                elif path.name in seq.FILES and os.path.exists(path.with_name("seq.in")):  # noqa: PTH110
-                    if path.name == "seq.in" or path.with_name("seq.in") not in map(Path, paths):
-                        seq.read(path.parent, collector)
-                else:
+                elif path.name not in seq.FILES[1:] or path.with_name("seq.in") not in map(Path, paths):
                     _read_file(path, collector)
     if not collector.dataset and not collector.errors:
         message = "no labelled examples here. Each needs a text, and an intent or a slot."
@@ -107,6 +106,9 @@ def _one_file(collector: Collector, path: Location | str, split: str | None = No
 
 
 def _read_file(path: Location, collector: Collector) -> None:
+    if path.name == "seq.in":
+        seq.read(path.parent, collector)
+        return
     source = Source.load(path, collector.options.encoding)
     if source.content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         _read_zip(source, collector, nested=isinstance(path, zipfile.Path))
@@ -122,12 +124,17 @@ def _read_file(path: Location, collector: Collector) -> None:
         word_tags.read(source, collector)
     elif conll.recognises(source):
         conll.read(source, collector)
-    elif any(map(_RASA_KEY.fullmatch, source.head)) or source.name.lower().endswith((".yml", ".yaml")):
+    elif _is_yaml(source):
         from farman.data.formats import rasa_yaml
 
         rasa_yaml.read(source, collector)
     else:
         delimited.read(source, collector)
+
+
+def _is_yaml(source: Source) -> bool:
+    key = _YAML_KEY if source.name.lower().endswith((".yml", ".yaml")) else _RASA_KEY
+    return any(map(key.fullmatch, source.head))
 
 
 def _read_zip(source: Source, collector: Collector, nested: bool) -> None:
@@ -170,16 +177,13 @@ def _read_folder(name: str, files: dict[str, Location], collector: Collector) ->
     files = {
         path: file for path, file in files.items() if file.name == "seq.in" or path.lower().endswith(_DATA_SUFFIXES)
     }
-    splits = {path: _named_split(path) for path in files}
-    # Alone, a `test.yml` is more likely an intent's file than a split.
-    if not {"train", "dev"} & set(splits.values()):
-        splits.clear()
+    splits = _named_splits(name, list(files))
     passed_over: list[NotDataError] = []
     rows = len(collector.dataset)
     for path, file in files.items():
         with _one_file(collector, file, splits.get(path)):
             try:
-                seq.read(file.parent, collector) if file.name == "seq.in" else _read_file(file, collector)
+                _read_file(file, collector)
             except NotDataError as error:
                 passed_over.append(error)
     for skipped in passed_over:
@@ -189,6 +193,12 @@ def _read_folder(name: str, files: dict[str, Location], collector: Collector) ->
             collector.errors.append(skipped.finding)
 
 
-def _named_split(path: str) -> str | None:
-    """The split that a folder or file is named for: `train/seq.in`, `dev.jsonl`, `de.test.conll`."""
-    return next((SPLITS[part] for part in reversed(re.split(r"[/.]", path.lower())) if part in SPLITS), None)
+def _named_splits(folder: str, paths: list[str]) -> dict[str, str]:
+    """The split that each file is named for: `train/seq.in`, `dev.jsonl`, `de.test.conll`. Any other is train."""
+    words = {path: reversed(re.split(r"[/. _-]", path.lower())) for path in paths}
+    named = {path: next((SPLITS[word] for word in words[path] if word in SPLITS), None) for path in paths}
+    if len(set(named.values()) - {None}) < 2:
+        return {}  # alone, `test_drive.yml` is an intent's file
+    held_out = [f"{path} ({split})" for path, split in named.items() if split in ("dev", "test")]
+    log.info("%s: held out from training, by name: %s.", folder, ", ".join(held_out))
+    return {path: split or "train" for path, split in named.items()}

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from farman.data.findings import FileError
 
 MAX_BYTES = 500_000_000  # of a file, and of a zip once unpacked
 MAX_ZIP_FILES = 50_000
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _HEAD_LINES = 200
 
 Location = Path | zipfile.Path
@@ -30,7 +32,7 @@ class Source:
             size = path.stat().st_size if isinstance(path, Path) else path.root.getinfo(path.at).file_size
             if size <= MAX_BYTES:
                 with path.open("rb") as stream:
-                    content = stream.read(size or MAX_BYTES + 1)  # a pipe states no size
+                    content = stream.read(size if path.is_file() else MAX_BYTES + 1)  # a pipe states no size
                 size = len(content)
         except OSError as error:
             raise FileError(path, 0, f"cannot read it ({error.strerror or error}). Check the path.") from error
@@ -40,7 +42,8 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """The lines with their ends. Only CR and LF end one, and a byte order mark is no part of it."""
-        encoding = self.encoding or json.detect_encoding(self.content)
+        marked = json.detect_encoding(self.content)  # for any text: UTF-8, unless its first bytes show another UTF
+        encoding = (self.encoding or marked) if marked == "utf-8" else marked
         try:
             for line in io.TextIOWrapper(io.BytesIO(self.content), encoding, newline=""):
                 yield line.removeprefix("\ufeff")
@@ -80,6 +83,8 @@ class Source:
                 )
             if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
                 raise zipfile.BadZipFile("an unusual compression method")
+            if any(CONTROL.search(member.filename) for member in members):
+                raise zipfile.BadZipFile("a control character in a file's name")
             if damaged := archive.testzip():
                 raise zipfile.BadZipFile(f"{damaged!r} is damaged")
         except FileError:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from farman.data.formats import conll, delimited, jsonl, seq
-from farman.data.formats.table import ExtraColumns
 from farman.data.losses import Losses
 from farman.errors import FarmanError
 from farman.files import StrPath, replacing
@@ -15,29 +14,21 @@ FORMATS = ("jsonl", "csv", "tsv", "xlsx", "rasa", "conll", "seq")
 _OTHER_NAMES = {"yml": "rasa", "yaml": "rasa", "rasa-yaml": "rasa", "seq.in": "seq", "seqin": "seq"}
 
 
-def write(
-    dataset: Iterable[Example], path: StrPath, format: str | None = None, columns: ExtraColumns | None = None
-) -> None:
-    """Write rows in one of FORMATS: by default the one that the suffix names, or `seq` for a folder.
-
-    `columns` adds to a CSV, TSV or XLSX file a column for each header, with a cell for each row.
-    """
+def write(dataset: Iterable[Example], path: StrPath, format: str | None = None) -> None:
+    """Write rows in one of FORMATS: by default the one that the suffix names, or a `seq` folder if it has none."""
     dataset, losses = Dataset.of(dataset), Losses()
     format = choose_format(path, format)
     if not dataset:
         raise FarmanError(f"{path}: there are no rows to write.")
     if len({example.split for example in dataset}) == 1 and dataset[0].split:
         dataset = dataset.with_examples(replace(example, split=None) for example in dataset)
-    if unlabelled := [example for example in dataset if example.intent is None]:
-        mixed = len(unlabelled) < len(dataset)
-        losses.add(
-            "row(s) with no intent written, which reading will skip", unlabelled[0].place, len(unlabelled) * mixed
-        )
+    if 0 < len(unlabelled := [example for example in dataset if example.intent is None]) < len(dataset):
+        losses.add("row(s) with no intent written, which reading will skip", unlabelled[0].place, len(unlabelled))
     if format == "seq":
         seq.write(dataset, Path(path), losses)
     else:
         with replacing(path) as draft:
-            _write_file(dataset, draft, format, losses, columns or {})
+            _write_file(dataset, draft, format, losses)
     losses.warn()
 
 
@@ -48,7 +39,7 @@ def choose_format(path: StrPath, format: str | None) -> str:
     return name
 
 
-def _write_file(dataset: Dataset, path: Path, format: str, losses: Losses, columns: ExtraColumns) -> None:
+def _write_file(dataset: Dataset, path: Path, format: str, losses: Losses) -> None:
     if format == "jsonl":
         jsonl.write(dataset, path, losses)
     elif format == "conll":
@@ -60,6 +51,6 @@ def _write_file(dataset: Dataset, path: Path, format: str, losses: Losses, colum
     elif format == "xlsx":
         from farman.data.formats import xlsx
 
-        xlsx.write(dataset, path, losses, columns)
+        xlsx.write(dataset, path, losses)
     else:
-        delimited.write(dataset, path, losses, columns, "\t" if format == "tsv" else ",")
+        delimited.write(dataset, path, losses, "\t" if format == "tsv" else ",")

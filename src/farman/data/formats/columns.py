@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from farman.data.findings import FileError, NotDataError
 from farman.data.options import ReadOptions
@@ -17,7 +17,6 @@ _TEXT = ("text", "utterance", "sentence", "phrase", "example", "query", "command
 _INTENT = ("intent", "category", "label", "class")
 _TAGS = ("tags", "iob", "bio", "iob tags", "bio tags")
 _SPLIT = ("split", "partition")
-_OWN_HEADERS = {"text", "intent", "split", "confidence", ""}
 _NONE = "none"
 _TITLE_ROWS = 50
 
@@ -56,7 +55,6 @@ def header_score(head: Sequence[Row], options: ReadOptions) -> int:
 
 def find_columns(file: str, head: Sequence[Row], options: ReadOptions) -> Columns:
     """Choose the columns from a sheet's first rows, among which are the header and any titles above it."""
-    options = _for_this_sheet(head, options)
     if header_score(head, options):
         header = max(head[:_TITLE_ROWS], key=lambda row: _score(row[1], options))
     else:
@@ -80,14 +78,6 @@ def find_columns(file: str, head: Sequence[Row], options: ReadOptions) -> Column
         remedy = " For a sheet with only slots, give --intent-column none."
         raise FileError(file, header[0], chooser.missing("--intent-column", "intent") + remedy)
     return columns
-
-
-def _for_this_sheet(head: Sequence[Row], options: ReadOptions) -> ReadOptions:
-    """A sheet that farman wrote reads beside the user's own, whose columns the options name."""
-    headers = set(map(key, head[0][1])) if head else set()
-    if options.several_files and {"text"} <= headers <= _OWN_HEADERS:
-        return replace(options, text_column=None, intent_column=None, tags_column=None, slot_columns=None)
-    return options
 
 
 def _score(cells: list[str], options: ReadOptions) -> int:

@@ -24,28 +24,29 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, collector: Collector) -> None:
-    numbered = enumerate(map(str.strip, source.lines()), 1)
-    for filled, block in groupby(numbered, key=lambda numbered_line: bool(numbered_line[1])):
+    number = 1
+    for filled, block in groupby(map(str.strip, source.lines()), key=bool):
+        lines = list(block)
         if filled:
-            numbers, lines = zip(*block, strict=True)
-            with collector.at(numbers[0]):
+            with collector.at(number):
                 _read_sentence(lines, collector)
+        number += len(lines)
 
 
-def _read_sentence(lines: tuple[str, ...], collector: Collector) -> None:
+def _read_sentence(lines: list[str], collector: Collector) -> None:
     comments: dict[str, str] = {}
     rows = []
     for line in lines:
-        if comment := _COMMENT.match(line):
+        if line[0] == "#" and (comment := _COMMENT.match(line)):
             comments[comment[1].lower()] = comment[2].strip()
-        elif _TAGGED.fullmatch(line) or line[0] != "#":
-            rows.append([cell.strip() for cell in line.split("\t")] if "\t" in line else line.split())
+        elif line[0] != "#" or _TAGGED.fullmatch(line):
+            rows.append(line.split("\t" if "\t" in line else None))
     if not rows or rows[0][0] == "-DOCSTART-":
         return
     if min(map(len, rows)) < 2:
         raise RowError("a word in this sentence has no tag. Write each line as the word, a tab and its tag.")
     numbered = all(len(row) > 2 and row[0].isdigit() for row in rows)
-    words = [row[numbered] for row in rows]
+    words = [row[numbered].strip() for row in rows]
     text = comments.get("text", "")
     if (bounds := locate(words, text)) is None:
         text = " ".join(words)
@@ -53,7 +54,7 @@ def _read_sentence(lines: tuple[str, ...], collector: Collector) -> None:
     intent = comments.get("intent")
     if not intent and numbered and len(rows[0]) == 4 and rows[0][2] != "_":
         intent = rows[0][2]
-    spans = spans_from_tags(bounds, [row[-1] for row in rows])
+    spans = spans_from_tags(bounds, [row[-1].strip() for row in rows])
     collector.add(text, intent, spans, comments.get("split"))
 
 

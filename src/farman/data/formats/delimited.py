@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from farman.data.collector import Collector
 from farman.data.findings import Finding
 from farman.data.formats.columns import Row, header_score
-from farman.data.formats.table import HEAD_ROWS, ExtraColumns, read_rows, rows_to_write
+from farman.data.formats.table import HEAD_ROWS, read_rows, rows_to_write
 from farman.data.losses import Losses
 from farman.data.source import Source
 from farman.schema import Dataset
@@ -26,14 +26,18 @@ def read(source: Source, collector: Collector) -> None:
         return header_score(head, collector.options), max(widths.values(), default=0)
 
     delimiter = max(",;\t|", key=fit)
-    quoted = True
-    if delimiter == "\t" and b'"' in source.content:
-        # TSV that a program printed has no quoting: its quotation marks are part of the text.
-        faults: list[Finding] = []
-        quoted = not any(faults for _ in _rows(source, delimiter, faults)) and not faults
-    faults = []
-    read_rows(_rows(source, delimiter, faults, quoted), collector, ragged_is_error=True)
+    # TSV that a program printed has no quoting: its quotation marks are part of the text.
+    quoted = delimiter != "\t" or _is_well_quoted(source)
+    faults: list[Finding] = []
+    read_rows(_rows(source, delimiter, faults, quoted), collector)
     collector.errors += faults
+
+
+def _is_well_quoted(source: Source) -> bool:
+    faults: list[Finding] = []
+    if b'"' in source.content:
+        deque(_rows(source, "\t", faults), maxlen=0)
+    return not faults
 
 
 def _rows(source: Source, delimiter: str, faults: list[Finding], quoted: bool = True) -> Iterator[Row]:
@@ -55,10 +59,9 @@ def _rows(source: Source, delimiter: str, faults: list[Finding], quoted: bool = 
             yield line, cells
 
 
-def write(dataset: Dataset, path: Path, losses: Losses, extra: ExtraColumns, delimiter: str = ",") -> None:
+def write(dataset: Dataset, path: Path, losses: Losses, delimiter: str = ",") -> None:
     # Without the byte order mark, Excel would show the text in a legacy code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows(
-            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-            for row in rows_to_write(dataset, losses, extra)
+            [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows_to_write(dataset, losses)
         )

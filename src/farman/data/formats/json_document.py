@@ -8,8 +8,9 @@ from farman.data.source import Source
 
 
 def recognises(source: Source) -> bool:
-    start = "".join(source.head[:2]).replace(" ", "")
-    return start.startswith(("{", "[{", "[[", "[]"))
+    if source.name.lower().endswith(".json") and any(line[0] in "{[" for line in source.head[:5]):
+        return True  # so that a comment above the JSON is reported as that
+    return "".join(source.head[:2]).replace(" ", "").startswith(("{", "[{", "[[", "[]"))
 
 
 def read(source: Source, collector: Collector) -> None:

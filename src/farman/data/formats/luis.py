@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from farman.data.collector import Collector
-from farman.data.findings import RowError
+from farman.data.collector import Collector, offset
 from farman.data.formats.json_nodes import Node
 from farman.schema import Span
 
@@ -35,8 +34,6 @@ def read_utterance(utterance: Node, collector: Collector) -> None:
 
 def _spans(entities: list[Node]) -> Iterator[Span]:
     for entity in entities:  # grows as children are found
-        start, last = entity.get("startPos"), entity.get("endPos")
-        if not isinstance(start, int) or not isinstance(last, int):
-            raise RowError('an entity needs whole numbers in "startPos" and "endPos". Export the app again.')
+        start, last = offset(entity.get("startPos")), offset(entity.get("endPos"))
         yield Span(start, last + 1, entity.text("entity"), entity.get("role"))
         entities += entity.nodes("children")

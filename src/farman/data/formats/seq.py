@@ -22,7 +22,7 @@ def read(folder: Location, collector: Collector) -> None:
     columns = {
         name: Source.load(folder / name, collector.options.encoding).text().removesuffix("\n").split("\n")
         for name in FILES
-        if (folder / name).exists()
+        if name == "seq.in" or (folder / name).exists()
     }
     rows = min(map(len, columns.values()))
     if any(line.strip() for lines in columns.values() for line in lines[rows:]):

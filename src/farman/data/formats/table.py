@@ -2,23 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any
 
 from farman.data.collector import Collector
 from farman.data.findings import RowError
-from farman.data.fitting import slot_values, trimmed, uncrossed, with_slot_values
+from farman.data.fitting import trimmed, uncrossed, with_slot_values
 from farman.data.formats.columns import Columns, Row, find_columns, split_tags
 from farman.data.losses import Losses
 from farman.data.markup import to_markup
+from farman.data.options import ReadOptions
 from farman.data.tags import spans_from_tags, word_bounds
 from farman.progress import log
 from farman.schema import Dataset, Span
 
 HEAD_ROWS = 200
-ExtraColumns = Mapping[str, Sequence[Any]]  # header: a cell for each row
 
+_HEADER = ["text", "intent", "split"]
 _WORD_OR_MARK = re.compile(r"[^\s.,;:!?¿¡،؟()\"]+(?:[.,:]\d+)*|\S")
 
 
@@ -26,10 +26,12 @@ class Mangled(str):
     """A cell that the spreadsheet turned into a date or an error, so that what was typed is gone."""
 
 
-def read_rows(rows: Iterator[Row], collector: Collector, ragged_is_error: bool = False) -> None:
+def read_rows(rows: Iterator[Row], collector: Collector) -> None:
     """`rows` holds no blank row."""
     head = list(islice(rows, HEAD_ROWS))
-    columns = find_columns(collector.file, head, collector.options)
+    # A sheet that farman wrote reads beside the user's own, whose columns the options name.
+    ours = collector.several_files and bool(head) and head[0][1] in (_HEADER, _HEADER[:2])
+    columns = find_columns(collector.file, head, ReadOptions() if ours else collector.options)
     if unread := columns.unread():
         log.info("%s: columns not read: %s.", collector.file, ", ".join(repr(cell[:40]) for cell in unread[:40]))
     header_line, header = columns.header
@@ -40,7 +42,7 @@ def read_rows(rows: Iterator[Row], collector: Collector, ragged_is_error: bool =
         with collector.at(line):
             if len(cells) < width:
                 cells += [""] * (width - len(cells))
-            elif ragged_is_error and len(cells) > width and "".join(cells[width:]).strip():
+            elif len(cells) > width and "".join(cells[width:]).strip():
                 raise RowError(f'{len(cells)} cells under {width} headers. Put "quotes" round a text with a separator.')
             _read_row(cells, columns, collector)
 
@@ -94,12 +96,11 @@ def _cell_name(column: int, line: int | str) -> str:
     return f"{_cell_name(rest - 1, '') if rest else ''}{chr(ord('A') + last)}{line}"
 
 
-def rows_to_write(dataset: Dataset, losses: Losses, extra: ExtraColumns) -> Iterable[list[Any]]:
+def rows_to_write(dataset: Dataset, losses: Losses) -> Iterator[list[str]]:
     """The header, then each row with its slots as markup."""
     has_splits = any(example.split for example in dataset)
-    yield ["text", "intent", *["split"] * has_splits, *extra]
-    for index, (example, _) in enumerate(with_slot_values(dataset, losses)):
-        example = trimmed(uncrossed(example, losses), losses)
-        markup = to_markup(example.text, example.slots, slot_values(example, dataset.synonyms))
-        cells = [markup, example.intent or "", *[example.split or ""] * has_splits]
-        yield cells + [column[index] for column in extra.values()]
+    yield _HEADER[: 2 + has_splits]
+    fitted = dataset.with_examples(trimmed(uncrossed(example, losses), losses) for example in dataset)
+    for example, values in with_slot_values(fitted, losses):
+        markup = to_markup(example.text, example.slots, values)
+        yield [markup, example.intent or "", example.split or ""][: 2 + has_splits]

@@ -13,7 +13,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTyp
 from farman.data.collector import Collector
 from farman.data.findings import FileError
 from farman.data.formats.columns import Row, header_score, key
-from farman.data.formats.table import HEAD_ROWS, ExtraColumns, Mangled, read_rows, rows_to_write
+from farman.data.formats.table import HEAD_ROWS, Mangled, read_rows, rows_to_write
 from farman.data.losses import Losses
 from farman.data.source import Source
 from farman.errors import FarmanError
@@ -64,7 +64,7 @@ def _column_number(letters: bytes) -> int:
 def _sheet_names(workbook: CalamineWorkbook, collector: Collector) -> list[str]:
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     wanted = collector.options.sheet
-    if not wanted or (collector.options.several_files and len(sheets) == 1):
+    if not wanted or (collector.several_files and len(sheets) == 1):
         return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     if names := [sheet.name for sheet in sheets if key(sheet.name) == key(wanted)]:
         return [wanted] if wanted in names else names
@@ -100,11 +100,11 @@ def _text(value: Any) -> str:
     return Mangled(value.value if isinstance(value, CellError) else value)
 
 
-def write(dataset: Dataset, path: Path, losses: Losses, extra: ExtraColumns) -> None:
+def write(dataset: Dataset, path: Path, losses: Losses) -> None:
     import xlsxwriter
 
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"constant_memory": True, "nan_inf_to_errors": True}) as workbook:
+    with xlsxwriter.Workbook(content, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet("examples")
         # Formatted as text, a cell that starts with = + - or @ stays text even after a person edits it.
         as_text = workbook.add_format({"num_format": "@"})
@@ -112,9 +112,9 @@ def write(dataset: Dataset, path: Path, losses: Losses, extra: ExtraColumns) -> 
         sheet.set_column(1, 1, 28, as_text)
         sheet.set_row(0, None, workbook.add_format({"bold": True}))
         sheet.freeze_panes(1, 0)
-        for row, cells in enumerate(rows_to_write(dataset, losses, extra)):
+        for row, cells in enumerate(rows_to_write(dataset, losses)):
             for column, cell in enumerate(cells):
-                if cell != "" and (sheet.write_string if isinstance(cell, str) else sheet.write)(row, column, cell):
+                if cell and sheet.write_string(row, column, cell):  # a status other than 0 is a refusal
                     limits = "XLSX holds 1,048,575 rows, and 32,767 characters in a cell"
                     raise FarmanError(f"{dataset[row - 1].place}: {limits}. Convert to CSV or JSONL.")
     path.write_bytes(content.getbuffer())
