@@ -1,0 +1,95 @@
+"""The scorer of every neural model: ONNX Runtime, with no PyTorch."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import ClassVar, Self
+
+import numpy as np
+
+from farman.runtime.decode import FORBIDDEN
+from farman.runtime.onnx_inputs import InputReader, Window
+from farman.runtime.scorer import Floats, Ints, Stored
+from farman.text.tokens import Tokenizer, Tokens
+
+_DROPPED_OUTSIDE = 1.0
+
+
+class WindowScorer(ABC):
+    """Runs a network on each window of an utterance, and blends the scores where windows overlap."""
+
+    def __init__(self, reader: InputReader, transitions: Floats, intent_tags: Floats) -> None:
+        self.reader = reader
+        self.transitions = transitions
+        self.intent_tags = intent_tags  # (intents, tags): what an intent adds to each tag's score
+
+    @abstractmethod
+    def run(self, windows: Sequence[Window]) -> Iterable[tuple[Floats, Floats]]:
+        """For each window, its (intents,) and (tokens, tags) scores."""
+
+    def score_intents(self, batch: Sequence[Tokens]) -> tuple[Floats, Floats]:
+        windows = [self.reader(tokens) for tokens in batch]
+        outputs = iter(self.run(list(chain.from_iterable(windows))))
+        intents, tags = zip(
+            *(
+                _blend(own, list(islice(outputs, len(own))), len(tokens.keys))
+                for tokens, own in zip(batch, windows, strict=True)
+            ),
+            strict=True,
+        )
+        return np.stack(intents), np.concatenate(tags)
+
+    def score_tags(self, state: Floats, positions: Ints, intents: Ints, tags: Ints) -> Floats:
+        return state[positions[:, None], tags] + self.intent_tags[intents[:, None], tags]
+
+
+class OnnxScorer(WindowScorer):
+    kind: ClassVar[str] = "onnx"
+
+    def __init__(self, graph: bytes, reader: InputReader, transitions: Floats, intent_tags: Floats) -> None:
+        import onnxruntime
+
+        super().__init__(reader, transitions, intent_tags)
+        self.graph = graph
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        # One utterance is too little work to share out. A run frees the GIL, so callers' threads use the cores.
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+    def run(self, windows: Sequence[Window]) -> Iterable[tuple[Floats, Floats]]:
+        # One unpadded window a call: int8 picks its scale from all that it is given, neighbours included.
+        for window in windows:
+            intents, tags = self._session.run(None, {name: array[None] for name, array in window.arrays.items()})
+            yield intents[0], tags[0]
+
+    def store(self) -> Stored:
+        return {
+            "network.onnx": self.graph,
+            "reader": self.reader.store(),
+            "transitions": self.transitions,
+            "intent_tags": self.intent_tags,
+        }
+
+    @classmethod
+    def restore(cls, stored: Stored, tokenizer: Tokenizer) -> Self:
+        reader = InputReader.restore(stored["reader"])
+        return cls(stored["network.onnx"], reader, stored["transitions"], stored["intent_tags"])
+
+
+def _blend(windows: Sequence[Window], outputs: Sequence[tuple[Floats, Floats]], length: int) -> tuple[Floats, Floats]:
+    """One utterance's scores from those of its windows."""
+    if len(windows) == 1 and len(windows[0].tokens) == length:
+        return outputs[0]
+    tags = np.zeros((length, outputs[0][1].shape[1]), np.float32)
+    weights = np.zeros(length, np.float32)
+    for window, (_, own) in zip(windows, outputs, strict=True):
+        # A token counts most in the window that shows the most on both sides of it.
+        rising = np.arange(1, len(own) + 1)
+        weight = np.minimum(rising, rising[::-1])
+        tags[window.tokens] += weight[:, None] * own
+        weights[window.tokens] += weight
+    tags /= np.maximum(weights, 1)[:, None]
+    # A dropped word begins no slot, and lies inside one only where the next word goes on with it.
+    tags[weights == 0, 0], tags[weights == 0, 1::2] = _DROPPED_OUTSIDE, FORBIDDEN
+    return np.mean([intents for intents, _ in outputs], 0), tags

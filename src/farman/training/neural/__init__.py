@@ -1,0 +1,1 @@
+"""The neural models. All PyTorch code lives here; `settings` alone imports without it."""
