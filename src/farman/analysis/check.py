@@ -65,7 +65,8 @@ def check(
 
     `suspects` is how many to list at most, and 0 skips the cross-validation. By default, the clear ones.
     """
-    dataset, errors = Dataset(), []
+    dataset = Dataset()
+    errors: list[Finding] = []
     if paths := [part for part in data if not isinstance(part, Iterable) or isinstance(part, str)]:
         dataset, errors = read_leniently(*paths, **reading)
     for part in data:
@@ -90,8 +91,8 @@ def disputed_rows(data: Dataset, seed: int) -> list[Suspect]:
     if len(sizes) < 2 or not judged:
         return []
     names, probabilities = held_out_intents(examples, data.language, seed)
-    column = {name: index for index, name in enumerate(names)}
-    own = probabilities[np.arange(len(examples)), [column[row.intent] for row in examples]]
+    column: dict[str | None, int] = {name: index for index, name in enumerate(names)}
+    own = probabilities[np.arange(len(examples)), np.array([column[row.intent] for row in examples])]
     odds = probabilities.max(1) / np.maximum(own, 1e-12)
     return [
         Suspect(examples[row], names[probabilities[row].argmax()], round(float(odds[row]), 2))

@@ -10,6 +10,7 @@ from typing import Any
 from farman.analysis.experiment.grid import Corpus, Grid, Run
 from farman.analysis.experiment.run import Record, execute, failure, has_two_stages
 from farman.errors import FarmanError, require_extra
+from farman.progress import log
 
 Parcel = tuple[str, dict[str, bytes]]  # a file's or folder's name, and the bytes at each path from that name down
 
@@ -32,6 +33,7 @@ def run_on_cluster(grid: Grid, chains: list[list[Run]], address: str) -> Generat
     corpora = cache(lambda name: shipped(grid.corpora[name]))
     parcels = cache(lambda path: shipped(_pack(path)))
     with client:
+        log.info("The cluster has %d worker(s). Runs wait until one is free.", len(client.nthreads()))
         runs = {}
         for order, chain in enumerate(chains):
             # Waiting on the run before steers a task to the worker that holds their first stage.
@@ -50,6 +52,7 @@ def run_on_cluster(grid: Grid, chains: list[list[Run]], address: str) -> Generat
                 yield future.result()
             except Exception as error:
                 yield failure(runs[future], f"{type(error).__name__}: {error}")
+            future.release()  # or Dask would do the run again if the worker that holds its record died
 
 
 def _pack(path: Path) -> Parcel:

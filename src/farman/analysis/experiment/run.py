@@ -95,8 +95,9 @@ def _train(run: Run, options: dict[str, Any], keep_stage: bool) -> Parser:
     if (key := first_stage(run)) not in _stages:
         if len(_stages) == _KEPT_STAGES:
             del _stages[next(iter(_stages))]
-        _stages[key] = train(**options | {"scenario": first}, keep_weights=True)
+        options.update(scenario=first)
+        _stages[key] = train(**options, keep_weights=True)
     if not rest:
         return _stages[key]
-    # The kept stage holds the encoder and the vectors.
-    return train(**options | {"scenario": rest[0], "encoder": None, "vectors": None}, from_model=_stages[key])
+    options.update(scenario=rest[0], encoder=None, vectors=None)  # the kept stage holds the last two
+    return train(**options, from_model=_stages[key])

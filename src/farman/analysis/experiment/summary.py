@@ -79,7 +79,7 @@ def _markdown(title: str, cells: Sequence[Cell], names: list[str], failures: Seq
         shown = _telling(cells, names)
         scores = [score for score in _TABLE_SCORES if any(cell.spread(score)[0] is not None for cell in cells)]
         fixed = [name for name in names if len({cell.settings.get(name) for cell in cells}) == 1]
-        note = ", ".join(f"{name} {_escaped(cells[0].settings[name])}" for name in fixed)
+        note = ", ".join(f"{name}={_escaped(cells[0].settings[name])}" for name in fixed)
         lines += [
             "In percent: the mean ± standard deviation over seeds." + (f" In all rows: {note}." if note else ""),
             "",
@@ -120,6 +120,9 @@ def _plot(cells: Sequence[Cell], axis: str, path: Path) -> None:
 
     firsts = [line[0] for line in lines]
     scores = [score for score in HEADLINES if any(cell.spread(score)[0] is not None for cell in firsts)]
+    # With one task, exact match says little more than the task's own score.
+    if all(cell.settings.get("task", "joint") != "joint" for cell in firsts):
+        scores = [score for score in scores if score != "exact_match"] or scores
     corpora = list(dict.fromkeys(cell.settings["data"] for cell in firsts))
     with rc_context({"text.parse_math": False}), replacing(path) as draft:
         figure = Figure(figsize=(4 * len(scores) + 3, 3.2 * len(corpora)), layout="constrained")
@@ -128,7 +131,7 @@ def _plot(cells: Sequence[Cell], axis: str, path: Path) -> None:
             names = _telling([line[0] for line in own], [name for name in _names(firsts) if name != axis]) or ["model"]
             handles = {}
             for number, line in enumerate(own):
-                label = " ".join(str(line[0].settings[name]) for name in names if name in line[0].settings)
+                label = _label(line[0], names)
                 for score, panel in zip(scores, panels, strict=True):
                     if drawn := _draw(panel, line, axis, score, f"C{number}", "os^"[number // 10 % 3]):
                         handles[label] = drawn
@@ -137,6 +140,11 @@ def _plot(cells: Sequence[Cell], axis: str, path: Path) -> None:
                 panel.grid(alpha=0.3)
             panels[-1].legend(handles.values(), handles, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
         figure.savefig(draft, dpi=120)
+
+
+def _label(cell: Cell, names: list[str]) -> str:
+    values = {name: cell.settings[name] for name in names if name in cell.settings}
+    return " ".join(Path(value).name if isinstance(value, str) else f"{name}={value}" for name, value in values.items())
 
 
 def _draw(panel: Any, line: list[Cell], axis: str, score: str, colour: str, marker: str) -> Any:
