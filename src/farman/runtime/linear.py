@@ -50,9 +50,16 @@ class LinearScorer:
     kind: ClassVar[str] = "linear"
 
     def __init__(
-        self, features: list[str], weights: SparseRows, tag_bias: Floats, transitions: Floats, tokenizer: Tokenizer
+        self,
+        features: list[str],
+        word_counts: dict[str, int],
+        weights: SparseRows,
+        tag_bias: Floats,
+        transitions: Floats,
+        tokenizer: Tokenizer,
     ) -> None:
         self._features = dict(zip(features, range(1, len(features) + 1), strict=True))
+        self._word_counts = word_counts
         self._weights = weights
         self._tag_bias = tag_bias  # (intents, tags)
         self.transitions = transitions
@@ -99,7 +106,7 @@ class LinearScorer:
         self._rows = {"": 0}
 
     def _cache(self, units: list[str]) -> None:
-        features = [unit_features(unit, self._word_class) for unit in units]
+        features = [unit_features(unit, self._word_class, self._word_counts) for unit in units]
         first = len(self._rows)
         rows = np.arange(first, first + len(units)).repeat(list(map(len, features)))
         known = np.fromiter(map(self._features.get, chain(*features), repeat(0)), np.intp, len(rows))
@@ -110,6 +117,7 @@ class LinearScorer:
         bounds, columns, values = self._weights
         return {
             "features": "\r".join(self._features).encode(),
+            "word_counts": self._word_counts,
             "counts": np.diff(bounds).astype(columns.dtype),
             "columns": columns,
             "values": values.astype(np.float16),
@@ -124,4 +132,4 @@ class LinearScorer:
             raise ValueError("the weights are incomplete")
         weights = SparseRows(bounds, stored["columns"], stored["values"].astype(np.float32))
         features = stored["features"].decode().split("\r")
-        return cls(features, weights, stored["tag_bias"], stored["transitions"], tokenizer)
+        return cls(features, stored["word_counts"], weights, stored["tag_bias"], stored["transitions"], tokenizer)

@@ -33,6 +33,7 @@ class Model:
     lexicon: Lexicon
     value_kinds: dict[str, list[str]]  # slot label: the kinds of quantity that it holds
     info: dict[str, Any]  # the recipe, seed, data hash, library versions and held-out scores
+    weights: Stored | None = None  # a network's own, kept for training to go on from
 
     def store(self) -> Stored:
         scorers = {"intent": self.intent_scorer}
@@ -51,6 +52,7 @@ class Model:
             "carrier_words": self.carrier_words,
             "edges": vars(self.edges),
             "lexicon": {name: getattr(self.lexicon, name) for name in Lexicon.__annotations__},
+            "weights": self.weights,
         }
 
     @classmethod
@@ -74,6 +76,7 @@ class Model:
             Lexicon(**stored["lexicon"]),
             stored["value_kinds"],
             stored["info"],
+            stored["weights"],
         )
 
 

@@ -30,7 +30,7 @@ class Normaliser:
         self._written = regex.compile("|".join(map(regex.escape, longest_first))) if longest_first else None
 
     def __call__(self, word: str) -> str:
-        key = _fold(word)
+        key = _fold(word) or word
         if self._written:
             return self._written.sub(lambda match: self._folds[match[0]], key) or key
         return key

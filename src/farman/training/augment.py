@@ -50,7 +50,8 @@ class Augmenter:
                 keys[first : last + 1] = tokens.keys[start : end + 1]
                 tags[first : last + 1] = [2 * label + 1] + [2 * label + 2] * (end - start)
         for at, key in enumerate(keys):
-            if chance() < self._typo_rate and key[:1].isalpha() and self._alphabet:
+            # An error in a one-letter token, as in Chinese, leaves nothing of it to learn from.
+            if chance() < self._typo_rate / (1 if len(key) > 1 else 3) and key[:1].isalpha():
                 word = pieces[2 * at + 1]
                 start, end, typed = typo(word, self._alphabet, self._random)
                 pieces[2 * at + 1] = word = word[:start] + typed + word[end:]
