@@ -102,3 +102,9 @@ def test_a_slot_inside_a_word(tmp_path, rows, caplog):
     assert rows(tmp_path / "out.conll") == [("ya eSoweto", "go", "Soweto=place")] and not caplog.text
     farman.write(examples, tmp_path / "out")
     assert rows(tmp_path / "out") == [("ya e Soweto", "go", "Soweto=place")] and "inside a word" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["a:O <=> b", "a\nnlu:\nb", "\ufeffa"])
+def test_a_text_that_looks_like_another_format_stays_a_cell(tmp_path, text):
+    farman.write(examples := [Example(text, "go")], tmp_path / "out.csv")
+    assert farman.read(tmp_path / "out.csv").examples == examples

@@ -1,6 +1,5 @@
 import json
 import logging
-import os
 from contextlib import suppress
 from logging.handlers import BufferingHandler
 
@@ -13,7 +12,7 @@ from farman import Dataset, Example, FarmanError, Span
 from farman.data.markup import _parse_any, parse_markup, to_markup
 from farman.data.writing import FORMATS
 
-EXAMPLES = int(os.environ.get("FARMAN_FUZZ", 60))
+EXAMPLES = 60
 AWKWARD = [
     *"abñگ字😀 ,;|\t\n\r\"'\\[](){}:#=+-@_<>&\x00\x1c\x85\u200c\u2028\ufeff",
     "](x)",

@@ -156,3 +156,8 @@ def test_several_sheets_need_a_choice(workbook, rows, refusal):
 def test_a_cell_that_the_spreadsheet_mangled_is_reported(workbook, refusal):
     message = refusal(workbook(a=[["text", "intent"], ["#NAME?", "turn"], [datetime.date(2026, 1, 2), "go"]]))
     assert "cell A2 holds #NAME?" in message and "cell A3 holds 2026-01-02" in message
+
+
+def test_names_that_differ_only_in_case_are_pointed_out(saved, caplog):
+    farman.read(saved(CLEAN + "alto,Stop\n"))
+    assert ":4: 'Stop' and 'stop' differ only in case" in caplog.text

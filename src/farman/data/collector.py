@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from types import TracebackType
-from typing import Any
+from typing import Any, NoReturn
 
 from farman.data.findings import Finding, RowError
 from farman.data.losses import Losses
@@ -157,5 +157,5 @@ def _position(span: Span) -> tuple[int, int, str, str]:
     return span.start, span.end, span.label, span.role or ""
 
 
-def _unknown_split(split: Any) -> None:
+def _unknown_split(split: Any) -> NoReturn:
     raise RowError(f"{str(split)[:40]!r} is not a split. Write train, dev or test.")

@@ -1,7 +1,7 @@
 """Fitting rows to a format that cannot hold all of them. Each step counts what it gives up."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sized
 from dataclasses import replace
 from itertools import pairwise
 
@@ -47,11 +47,10 @@ def trimmed(example: Example, losses: Losses) -> Example:
 
 
 def one_line(example: Example, losses: Losses) -> Example:
-    example = trimmed(example, losses)
-    if not _LINE_BREAK.search(example.text):
-        return example
-    losses.add(f"text(s) written with a space for each line break, {_USE_JSONL}", example.place)
-    return replace(example, text=_LINE_BREAK.sub(" ", example.text))
+    if _LINE_BREAK.search(example.text):
+        losses.add(f"text(s) written with a space for each line break, {_USE_JSONL}", example.place)
+        example = replace(example, text=_LINE_BREAK.sub(" ", example.text))
+    return trimmed(example, losses)
 
 
 def slot_values(example: Example, synonyms: dict[str, dict[str, str]]) -> dict[Span, str]:
@@ -80,7 +79,11 @@ def with_slot_values(dataset: Dataset, losses: Losses) -> Iterator[tuple[Example
 
 
 def without_word_lists(dataset: Dataset, losses: Losses) -> list[Example]:
-    lists = {"synonym": dataset.synonyms, "lookup phrase": dataset.lookups, "regex pattern": dataset.regexes}
+    lists: dict[str, Mapping[str, Sized]] = {
+        "synonym": dataset.synonyms,
+        "lookup phrase": dataset.lookups,
+        "regex pattern": dataset.regexes,
+    }
     for kind, tables in lists.items():
         losses.add(f"{kind}(s) left out, {_USE_RASA}", "", sum(len(table) for table in tables.values()))
     return dataset.examples

@@ -7,10 +7,11 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, cast
 
-from farman.data.collector import SPLITS, Collector
+from farman.data.collector import Collector
 from farman.data.findings import FileError, Finding, NotDataError, RowError
+from farman.data.folders import Files, files_in, files_under, named_splits
 from farman.data.formats import conll, delimited, dialogflow, json_document, jsonl, seq, word_tags
 from farman.data.options import ReadOptions
 from farman.data.source import Location, Source
@@ -20,7 +21,6 @@ from farman.progress import log
 from farman.schema import Dataset
 
 _SHOWN_ERRORS = 10
-_DATA_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".yml", ".yaml", ".conll", ".txt")
 _RASA_KEY = re.compile(r"""["']?(nlu|stories|rules|responses)["']? *:\s*(#.*)?""")
 _YAML_KEY = re.compile(r"""#.*|["']?[\w-]+["']? *:(\s.*)?""")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -39,6 +39,7 @@ def read(*paths: StrPath, **options: Any) -> Dataset:
             lines.append(f"And {len(errors) - _SHOWN_ERRORS:,} more: `farman check` lists them all.")
         raise FarmanError("\n".join(lines))
     collector.losses.warn()
+    _warn_of_case(collector.dataset)
     return collector.dataset
 
 
@@ -60,13 +61,24 @@ def _collect(paths: tuple[StrPath, ...], options: dict[str, Any]) -> Collector:
         for path in map(Path, paths):
             with _one_file(collector, path):
                 if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
-                    _read_folder(str(path), _files_under(path), collector)
+                    _read_folder(str(path), files_under(path), collector)
                 elif path.name not in seq.FILES[1:] or path.with_name("seq.in") not in map(Path, paths):
                     _read_file(path, collector)
     if not collector.dataset and not collector.errors:
         message = "no labelled examples here. Each needs a text, and an intent or a slot."
         collector.errors.append(Finding("error", ", ".join(map(str, paths)), 0, message))
     return collector
+
+
+def _warn_of_case(dataset: Dataset) -> None:
+    """Spreadsheets and phones put capitals unasked, but a name's case may be meant, so both spellings are kept."""
+    intents = {row.intent: row for row in dataset if row.intent}
+    labels = {span.label: row for row in dataset for span in row.slots}
+    for rows in (intents, labels):
+        spellings: dict[str, str] = {}
+        for name, row in rows.items():
+            if (other := spellings.setdefault(name.casefold(), name)) != name:
+                log.warning("%s: %r and %r differ only in case, and count as two names.", row.place, name, other)
 
 
 @contextmanager
@@ -107,15 +119,19 @@ def _one_file(collector: Collector, path: Location | str, split: str | None = No
 
 def _read_file(path: Location, collector: Collector) -> None:
     if path.name == "seq.in":
-        seq.read(path.parent, collector)
+        seq.read(cast(Location, path.parent), collector)
         return
     source = Source.load(path, collector.options.encoding)
     if source.content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        _read_zip(source, collector, nested=isinstance(path, zipfile.Path))
+        if isinstance(path, zipfile.Path):  # it would multiply the limit on unpacked size
+            raise NotDataError(path, 0, "a workbook or zip inside a zip is not read. Unpack it first.")
+        _read_zip(source, collector)
     elif source.content.startswith(_OLD_OFFICE):
         raise NotDataError(path, 0, "an old .xls workbook, or one with a password. Save it as .xlsx, without one.")
     elif not source.head:
         raise NotDataError(path, 0, "this file is empty. Give a file with labelled examples.")
+    elif delimited.recognises(source):
+        delimited.read(source, collector)
     elif jsonl.recognises(source):
         jsonl.read(source, collector)
     elif json_document.recognises(source):
@@ -137,47 +153,26 @@ def _is_yaml(source: Source) -> bool:
     return any(map(key.fullmatch, source.head))
 
 
-def _read_zip(source: Source, collector: Collector, nested: bool) -> None:
+def _read_zip(source: Source, collector: Collector) -> None:
     archive = source.archive()
     names = archive.namelist()
     if any(name.startswith("xl/") for name in names):
         from farman.data.formats import xlsx
 
         xlsx.read(source, archive, collector)
-    elif nested or "mimetype" in names or "[Content_Types].xml" in names:
-        raise NotDataError(
-            source.name, 0, "neither an .xlsx workbook nor a zip of data files. Save it as .xlsx or .csv."
-        )
+    elif "mimetype" in names or "[Content_Types].xml" in names:
+        raise NotDataError(source.name, 0, "farman does not read this kind of document. Save it as .xlsx or .csv.")
     else:
-        root = zipfile.Path(archive)
-        _read_folder(source.name, {name: root / name for name in names if not name.endswith("/")}, collector)
+        _read_folder(source.name, files_in(archive), collector)
 
 
-def _files_under(folder: Path) -> dict[str, Location]:
-    files: dict[str, Location] = {}
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not _is_hidden(name)]
-        paths = [Path(parent, name) for name in names]
-        files |= {path.relative_to(folder).as_posix(): path for path in paths if path.is_file()}
-    return files
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$", "__MACOSX"))
-
-
-def _read_folder(name: str, files: dict[str, Location], collector: Collector) -> None:
-    """Read all the data under a folder or in a zip. `files` are by their path inside it."""
-    files = {path: files[path] for path in sorted(files) if not any(map(_is_hidden, path.split("/")))}
+def _read_folder(name: str, files: Files, collector: Collector) -> None:
     for root in [path.removesuffix("agent.json") for path in files if PurePosixPath(path).name == "agent.json"]:
         if any(path.startswith(f"{root}intents/") for path in files):
             export = {path.removeprefix(root): files.pop(path) for path in list(files) if path.startswith(root)}
             with _one_file(collector, name):
                 dialogflow.read(name, export, collector)
-    files = {
-        path: file for path, file in files.items() if file.name == "seq.in" or path.lower().endswith(_DATA_SUFFIXES)
-    }
-    splits = _named_splits(name, list(files))
+    splits = named_splits(name, files)
     passed_over: list[NotDataError] = []
     rows = len(collector.dataset)
     for path, file in files.items():
@@ -188,17 +183,6 @@ def _read_folder(name: str, files: dict[str, Location], collector: Collector) ->
                 passed_over.append(error)
     for skipped in passed_over:
         if len(collector.dataset) > rows:
-            collector.losses.add("file(s) passed over, with no known format or text column", skipped.finding.file)
+            collector.losses.add("file(s) passed over, in which no examples could be found", skipped.finding.file)
         else:
             collector.errors.append(skipped.finding)
-
-
-def _named_splits(folder: str, paths: list[str]) -> dict[str, str]:
-    """The split that each file is named for: `train/seq.in`, `dev.jsonl`, `de.test.conll`. Any other is train."""
-    words = {path: reversed(re.split(r"[/. _-]", path.lower())) for path in paths}
-    named = {path: next((SPLITS[word] for word in words[path] if word in SPLITS), None) for path in paths}
-    if len(set(named.values()) - {None}) < 2:
-        return {}  # alone, `test_drive.yml` is an intent's file
-    held_out = [f"{path} ({split})" for path, split in named.items() if split in ("dev", "test")]
-    log.info("%s: held out from training, by name: %s.", folder, ", ".join(held_out))
-    return {path: split or "train" for path, split in named.items()}

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 
 from farman.data.findings import FileError
@@ -40,13 +40,13 @@ class Source:
             raise FileError(path, 0, f"over the limit of {MAX_BYTES // 10**6} MB. Split it into smaller files.")
         return cls(str(path), content, encoding)
 
-    def lines(self) -> Iterator[str]:
-        """The lines with their ends. Only CR and LF end one, and a byte order mark is no part of it."""
+    def lines(self, keep_marks: bool = False) -> Iterator[str]:
+        """The lines with their ends. Only CR and LF end one. Files that were joined have byte order marks inside."""
         marked = json.detect_encoding(self.content)  # for any text: UTF-8, unless its first bytes show another UTF
         encoding = (self.encoding or marked) if marked == "utf-8" else marked
         try:
-            for line in io.TextIOWrapper(io.BytesIO(self.content), encoding, newline=""):
-                yield line.removeprefix("\ufeff")
+            lines = io.TextIOWrapper(io.BytesIO(self.content), encoding, newline="")
+            yield from lines if keep_marks else map(str.removeprefix, lines, repeat("\ufeff"))
         except LookupError as error:
             raise FileError(
                 self.name, 0, f"no encoding is named {encoding!r}. Try --encoding utf-8, cp1252 or cp1256."

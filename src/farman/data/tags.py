@@ -53,17 +53,6 @@ def spans_from_tags(bounds: Bounds, tags: Sequence[str]) -> list[Span]:
     return spans
 
 
-def tags_from_spans(bounds: Bounds, spans: Iterable[Span]) -> list[str]:
-    """One tag a word. Where two spans touch one word, the longer is kept."""
-    tags = ["O"] * len(bounds)
-    for span in sorted(spans, key=lambda span: span.start - span.end):
-        touched = [index for index, (start, end) in enumerate(bounds) if start < span.end and span.start < end]
-        if all(tags[index] == "O" for index in touched):
-            for index in touched:
-                tags[index] = f"{'B' if index == touched[0] else 'I'}-{span.label}"
-    return tags
-
-
 def tagged_words(text: str, spans: Sequence[Span]) -> list[tuple[int, int, str]]:
     """Each word's start, end and tag, for spans that are in order and apart. A span's edge cuts a word in two."""
     words: list[tuple[int, int, str]] = []

@@ -19,6 +19,11 @@ from farman.schema import Dataset
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
+def recognises(source: Source) -> bool:
+    """The usual header, whatever the cells look like. Other sheets are read when no format claims them."""
+    return source.head[0].lower().startswith(("text,", "text;", "text\tintent"))
+
+
 def read(source: Source, collector: Collector) -> None:
     def fit(delimiter: str) -> tuple[int, int]:
         head = list(islice(_rows(source, delimiter, []), HEAD_ROWS))
@@ -41,8 +46,10 @@ def _is_well_quoted(source: Source) -> bool:
 
 
 def _rows(source: Source, delimiter: str, faults: list[Finding], quoted: bool = True) -> Iterator[Row]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(source.lines(), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True)
+    quote = '"' if quoted else None
+    reader = csv.reader(
+        source.lines(keep_marks=True), delimiter=delimiter, quotechar=quote, strict=True, skipinitialspace=True
+    )
     while True:
         line = reader.line_num + 1
         try:

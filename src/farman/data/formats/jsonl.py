@@ -45,9 +45,9 @@ def read_row(row: Any, collector: Collector) -> None:
     except (KeyError, TypeError) as error:
         raise RowError(f'each slot needs "start", "end" and "label". Write a row as {_ROW}.') from error
     collector.add(text, row.get("intent"), spans, row.get("split"))
-    for slot, span in zip(slots, spans, strict=True):
+    for index, slot in enumerate(slots):
         if "value" in slot:
-            collector.slot_value(text, span, slot["value"])
+            collector.slot_value(text, spans[index], slot["value"])
 
 
 def write(dataset: Dataset, path: Path, losses: Losses) -> None:

@@ -59,6 +59,9 @@ def _lines(example: Example, losses: Losses) -> tuple[str, str, str]:
     if len(words) != len(text.split()):
         losses.add("text(s) given a space where a slot starts or ends inside a word (CoNLL needs none)", example.place)
         text = " ".join(text[start:end] for start, end, _ in words)
+    if "\0" in text or text.startswith("\ufeff"):  # either would pass for a sign of the file's encoding
+        losses.add("text(s) written with \ufffd for a NUL or a byte order mark", example.place)
+        text = text.replace("\0", "\ufffd").replace("\ufeff", "\ufffd")
     if spaced := sum(" " in span.label for span in example.slots):
         losses.add("slot label(s) written with _ for each space", example.place, spaced)
     return text, " ".join(tag.replace(" ", "_") for _, _, tag in words), example.intent or ""

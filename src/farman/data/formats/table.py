@@ -8,7 +8,7 @@ from itertools import chain, islice
 from farman.data.collector import Collector
 from farman.data.findings import RowError
 from farman.data.fitting import trimmed, uncrossed, with_slot_values
-from farman.data.formats.columns import Columns, Row, find_columns, split_tags
+from farman.data.formats.columns import Columns, Row, find_columns, key, split_tags
 from farman.data.losses import Losses
 from farman.data.markup import to_markup
 from farman.data.options import ReadOptions
@@ -37,14 +37,19 @@ def read_rows(rows: Iterator[Row], collector: Collector) -> None:
     header_line, header = columns.header
     width = len(header)
     for line, cells in chain(head, rows):
-        if line <= header_line or cells == header:
+        if len(cells) < width:
+            cells += [""] * (width - len(cells))
+        if line <= header_line or (header[columns.text] in cells[columns.text] and _repeats(cells, header)):
             continue
         with collector.at(line):
-            if len(cells) < width:
-                cells += [""] * (width - len(cells))
-            elif len(cells) > width and "".join(cells[width:]).strip():
+            if len(cells) > width and "".join(cells[width:]).strip():
                 raise RowError(f'{len(cells)} cells under {width} headers. Put "quotes" round a text with a separator.')
             _read_row(cells, columns, collector)
+
+
+def _repeats(cells: list[str], header: list[str]) -> bool:
+    """Whether a row is the header again, as where two files were joined."""
+    return list(map(key, cells)) == list(map(key, header))
 
 
 def _read_row(cells: list[str], columns: Columns, collector: Collector) -> None:

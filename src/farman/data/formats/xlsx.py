@@ -17,6 +17,7 @@ from farman.data.formats.table import HEAD_ROWS, Mangled, read_rows, rows_to_wri
 from farman.data.losses import Losses
 from farman.data.source import Source
 from farman.errors import FarmanError
+from farman.progress import log
 from farman.schema import Dataset
 
 MAX_CELLS = 20_000_000  # a sheet is held as a full rectangle, out to its furthest cell
@@ -40,6 +41,8 @@ def read(source: Source, archive: zipfile.ZipFile, collector: Collector) -> None
         found = ", ".join(repr(sheet.name) for sheet in filled)
         raise FileError(source.name, 0, f"this workbook has several sheets: {found}. Choose one with --sheet.")
     if filled:
+        if unread := [repr(sheet.name) for sheet in sheets if sheet.end and sheet is not filled[0]]:
+            log.info("%s: sheets not read: %s.", source.name, ", ".join(unread))
         read_rows(_rows(filled[0]), collector)
 
 
@@ -80,7 +83,8 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         merged.setdefault(top, []).append((column, bottom))
     carried: dict[int, tuple[str, int]] = {}  # a merged cell's text holds for each row that it spans
-    for index, values in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for index, values in enumerate(rows):
         cells = margin + [value if type(value) is str else _text(value) for value in values]
         for column, bottom in merged.get(index, ()):
             if column < len(cells):

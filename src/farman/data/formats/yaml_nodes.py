@@ -45,10 +45,9 @@ def _check_limits(text: str, file: str) -> None:
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = opened.pop()
             anchored[anchor] = size - start
+        line = event.start_mark.line + 1 if event.start_mark else 0
         if len(opened) > MAX_DEPTH:
-            raise FileError(
-                file, event.start_mark.line + 1, f"nested past the limit of {MAX_DEPTH} levels. Flatten it."
-            )
+            raise FileError(file, line, f"nested past the limit of {MAX_DEPTH} levels. Flatten it.")
         if aliased > MAX_ALIASED_CHARS:
             message = f"the aliases stand for over the limit of {MAX_ALIASED_CHARS:,} characters. Write them out."
-            raise FileError(file, event.start_mark.line + 1, message)
+            raise FileError(file, line, message)
