@@ -69,6 +69,5 @@ def _fit(corpus: Corpus, rows: Sequence[Row], recipe: SvmRecipe, seed: int, drop
     packed = sparse.csr_array(weights.astype(np.float16).astype(np.float32))
     columns = packed.indices.astype(np.min_scalar_type(intent_count + 1 + BLOCKS))
     no_tags = np.zeros((intent_count, 1), np.float32), np.zeros((2, 2), np.float32)
-    return LinearScorer(
-        features, SparseRows(packed.indptr.astype(np.intp), columns, packed.data), *no_tags, corpus.tokenizer
-    )
+    sparse_rows = SparseRows(packed.indptr.astype(np.intp), columns, packed.data)
+    return LinearScorer(features, {}, sparse_rows, *no_tags, corpus.tokenizer)

@@ -113,20 +113,19 @@ class Network(nn.Module):
         return self.intent_head(self.dropout(torch.cat(sentences, 1))).log_softmax(1), tag_scores
 
     def loss(self, batch: Batch, schedule: Schedule) -> Tensor:
-        """λ·intent + (1 - λ)·slots, each a mean over the batch's utterances."""
+        """λ·intent + (1 - λ)·slots, as in JointBERT: a CRF's loss is an utterance's, and a softmax's a token's."""
         device = batch.tags.device.type
         with torch.autocast(device, enabled=device == "cuda"):
             intent_scores, tag_scores = self(**batch.inputs)
-        intent_loss = functional.cross_entropy(
-            intent_scores.float(), batch.intents, reduction="sum", label_smoothing=schedule.label_smoothing
-        )
+        smoothing = schedule.label_smoothing
+        intent_loss = functional.cross_entropy(intent_scores.float(), batch.intents, label_smoothing=smoothing)
         tag_scores = tag_scores.float() + self.intent_tags[batch.intents, None]
         mask = batch.inputs.get("token_mask", torch.ones_like(batch.tags, dtype=torch.bool))
         if self.architecture.crf:
-            slot_loss = crf_loss(tag_scores, batch.tags, mask, self.transitions).sum()
+            slot_loss = crf_loss(tag_scores, batch.tags, mask, self.transitions).mean()
         else:
-            slot_loss = functional.cross_entropy(tag_scores[mask], batch.tags[mask], reduction="sum")
-        return (schedule.intent_weight * intent_loss + (1 - schedule.intent_weight) * slot_loss) / len(batch.tags)
+            slot_loss = functional.cross_entropy(tag_scores[mask], batch.tags[mask])
+        return schedule.intent_weight * intent_loss + (1 - schedule.intent_weight) * slot_loss
 
     def axes(self) -> dict[str, list[list[str]]]:
         """For each weight whose shape depends on the data, the names along its leading dimensions."""
