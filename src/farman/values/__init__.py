@@ -1,0 +1,1 @@
+"""Numbers, quantities and points, read from a slot's words."""
