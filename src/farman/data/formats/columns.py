@@ -17,7 +17,7 @@ _TEXT = ("text", "utterance", "sentence", "phrase", "example", "query", "command
 _INTENT = ("intent", "category", "label", "class")
 _TAGS = ("tags", "iob", "bio", "iob tags", "bio tags")
 _SPLIT = ("split", "partition")
-_NONE = "none"
+NO_COLUMN = "none"
 _TITLE_ROWS = 50
 
 
@@ -114,7 +114,7 @@ class _Chooser:
         return index
 
     def optional(self, option: str, named: str) -> int | None:
-        return None if key(named) == _NONE else self.require(option, named)
+        return None if key(named) == NO_COLUMN else self.require(option, named)
 
     def tags(self, body: list[list[str]], text: int) -> int | None:
         """The column that holds BIO tags, under any header; of several, the one that fits the text's words."""

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from farman.data.collector import Collector
 from farman.data.findings import RowError
 from farman.data.fitting import trimmed, uncrossed, with_slot_values
-from farman.data.formats.columns import Columns, Row, find_columns, key, split_tags
+from farman.data.formats.columns import NO_COLUMN, Columns, Row, find_columns, key, split_tags
 from farman.data.losses import Losses
 from farman.data.markup import to_markup
 from farman.data.options import ReadOptions
@@ -29,9 +29,11 @@ class Mangled(str):
 def read_rows(rows: Iterator[Row], collector: Collector) -> None:
     """`rows` holds no blank row."""
     head = list(islice(rows, HEAD_ROWS))
-    # A sheet that farman wrote reads beside the user's own, whose columns the options name.
-    ours = collector.several_files and bool(head) and head[0][1] in (_HEADER, _HEADER[:2])
-    columns = find_columns(collector.file, head, ReadOptions() if ours else collector.options)
+    options = collector.options
+    if collector.several_files and head and head[0][1] in (_HEADER, _HEADER[:2]):
+        # A sheet that farman wrote reads beside the user's own, whose columns the options name.
+        options = ReadOptions(intent_column=NO_COLUMN if options.intent_column == NO_COLUMN else None)
+    columns = find_columns(collector.file, head, options)
     if unread := columns.unread():
         log.info("%s: columns not read: %s.", collector.file, ", ".join(repr(cell[:40]) for cell in unread[:40]))
     header_line, header = columns.header
@@ -82,11 +84,14 @@ def _words(text: str, count: int) -> list[tuple[int, int]]:
 
 def _find(value: str, label: str, text: str, cell: str) -> Span:
     """The one place of a slot column's value in the text. Whole words come before parts of words."""
-    forms = {value, unicodedata.normalize("NFC", value), unicodedata.normalize("NFD", value)}
-    either = "|".join(r"\s+".join(map(re.escape, form.split())) for form in sorted(forms, key=len, reverse=True))
-    found = [match.span(1) for match in re.finditer(f"(?=({either}))", text, re.IGNORECASE)]
-    whole = [(start, end) for start, end in found if not (text[start - 1 : start] + " ")[0].isalnum()]
-    whole = [(start, end) for start, end in whole if not text[end : end + 1].isalnum()]
+    folded, found = _folded(text), []
+    for form in {_folded(unicodedata.normalize(composition, value)) for composition in ("NFC", "NFD")} | {
+        _folded(value)
+    }:
+        start = -1
+        while (start := folded.find(form, start + 1)) >= 0:
+            found.append((start, start + len(form)))
+    whole = [(a, b) for a, b in found if not (text[a - 1 : a].isalnum() or text[b : b + 1].isalnum())]
     if len(places := whole or found) == 1:
         return Span(*places[0], label)
     if places:
@@ -94,6 +99,11 @@ def _find(value: str, label: str, text: str, cell: str) -> Span:
             f"cell {cell}: {value[:60]!r} is in the text {len(places)} times. Mark the one as [text](label)."
         )
     raise RowError(f"cell {cell}: {value[:60]!r} is not in the text {text[:60]!r}. Copy it as it is written there.")
+
+
+def _folded(text: str) -> str:
+    """Lower case, at the same offsets: only İ would grow."""
+    return text.replace("İ", "i").lower().replace("\xa0", " ")
 
 
 def _cell_name(column: int, line: int | str) -> str:
