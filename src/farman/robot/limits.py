@@ -27,11 +27,15 @@ class Limits:
     speed_m_s: float = 0.2
     turn_speed_rad_s: float = 0.5
     short_step_m: float = 0.25
+    slow_factor: float = 0.5
+    fast_factor: float = 2.0
 
     def __post_init__(self) -> None:
         for name, amount in vars(self).items():
             if isinstance(amount, bool) or not isinstance(amount, int | float) or not 0 < amount < math.inf:
                 raise FarmanError(f"{name} must be a number above zero, not {amount!r}.")
+        if self.slow_factor > 1 or self.fast_factor < 1:
+            raise FarmanError("slow_factor must be at most 1, and fast_factor at least 1.")
         for default, most in [
             ("speed_m_s", "max_speed_m_s"),
             ("turn_speed_rad_s", "max_turn_speed_rad_s"),

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
+from farman.schema import Parse
+
 
 def _rounded(fields: dict[str, float | None]) -> dict[str, float]:
     # Adding zero turns -0.0 into 0.0.
@@ -71,12 +73,14 @@ class Plan:
     """The steps that an utterance asks for, or the reason why none that moves is taken.
 
     `assumed` lists each default that the utterance left open. A refused plan has no step, or just a stop.
+    `parses` holds the model's reading of each command, or of the whole utterance if it was not cut into commands.
     """
 
     text: str
     steps: list[Step] = field(default_factory=list)
     refused: str | None = None
     assumed: list[str] = field(default_factory=list)
+    parses: list[Parse] = field(default_factory=list, compare=False, repr=False)
 
     @property
     def moves(self) -> bool:
