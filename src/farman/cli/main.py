@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from farman import __version__
+from farman.version import __version__
 from farman.errors import FarmanError
 from farman.progress import log
 

@@ -6,10 +6,12 @@ import numpy as np
 
 from farman.runtime.scorer import Floats
 
+RANKING_LENGTH = 5
+
 
 @dataclass(frozen=True)
 class Calibration:
-    """A softmax over the intents and one more choice, "none of them".
+    """A softmax over the ranked intents and one more choice, "none of them".
 
     An utterance's evidence is its best score, less `unseen_penalty` times the share of its words that training never
     saw. By default the model abstains when the evidence is under `cutoff`.

@@ -67,6 +67,8 @@ def _cut_features(side: str, label: int, affix: str, stem: str) -> list[str]:
         f"{side}m {label} {len(affix)}",
         f"{side}n {near[-1:].isalpha()} {stem[:1].isalpha()} {cut}",
         f"{side}o {near}",
+        f"{side}p {cut} {stem[-1:]}",
+        f"{side}q {cut} {label} {stem[-2:]}",
     ]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 from safetensors import numpy as safetensors
 
-from farman import __version__
+from farman.version import __version__
 from farman.errors import FarmanError
 from farman.files import StrPath, replacing
 from farman.runtime.scorer import Stored

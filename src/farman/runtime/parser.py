@@ -9,7 +9,7 @@ import numpy as np
 
 from farman.errors import FarmanError
 from farman.files import StrPath
-from farman.runtime.confidence import unseen_share
+from farman.runtime.confidence import RANKING_LENGTH, unseen_share
 from farman.runtime.decode import Decoder, TagScores, TokenSpan
 from farman.runtime.edges import EdgeCutter
 from farman.runtime.model import Model
@@ -19,7 +19,6 @@ from farman.schema import MAX_UTTERANCE_CHARS, OUT_OF_SCOPE, Parse, Ranked, Slot
 from farman.text.tokens import Tokens
 from farman.values.reader import ValueReader
 
-RANKING_LENGTH = 5
 _CHUNK_TOKENS = 8192  # scored at once, which bounds memory however large the batch
 
 
@@ -114,9 +113,9 @@ class Parser:
     def _choose_intents(
         self, parses: list[Parse], scores: Floats, unseen: list[float], threshold: float | None
     ) -> list[int]:
-        probabilities, in_scope = self.model.calibration(scores, unseen)
         order = (-scores).argsort(1)[:, :RANKING_LENGTH]
-        confidences = probabilities[np.arange(len(order))[:, None], order].round(4).ravel().tolist()
+        probabilities, in_scope = self.model.calibration(scores[np.arange(len(order))[:, None], order], unseen)
+        confidences = probabilities.round(4).ravel().tolist()
         names = map(self.intents.__getitem__, order.ravel().tolist())
         ranked = map(partial(tuple.__new__, Ranked), zip(names, confidences, strict=True))
         for parse, familiar in zip(parses, in_scope.tolist(), strict=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
-from farman import __version__
+from farman.version import __version__
 from farman.runtime.confidence import Calibration
 from farman.runtime.lexicon import Lexicon
 from farman.runtime.model import Model

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from farman.runtime.confidence import Calibration
+from farman.runtime.confidence import RANKING_LENGTH, Calibration
 from farman.runtime.scorer import Floats, Ints
 
-_GIVEN_UP = 0.02  # the share of right held-out answers that the default rule abstains on
+# The default rule gives up about one right held-out answer for every nine that are wrong anyway, within these shares.
+_GIVEN_UP_PER_ERROR, _GIVEN_UP = 0.11, (0.008, 0.03)
 
 
 class HeldOut(NamedTuple):
@@ -30,8 +31,9 @@ def calibrate(held_out: HeldOut, prior: Calibration, cutoffs: tuple[float, float
         return prior
     best = scores.max(1)
     evidence = best - prior.unseen_penalty * np.array(unseen)
-    cutoff = float(np.clip(np.quantile(evidence[right], _GIVEN_UP), *cutoffs))
-    rivals = np.sort(scores - best[:, None])[:, -20:-1]
+    given_up = np.clip(_GIVEN_UP_PER_ERROR * (1 - right.mean()), *_GIVEN_UP)
+    cutoff = float(np.clip(np.quantile(evidence[right], given_up), *cutoffs))
+    rivals = np.sort(scores)[:, -RANKING_LENGTH:-1] - best[:, None]
 
     def losses(stretch: float, shifts: np.ndarray) -> np.ndarray:
         scale = prior.scale * 2**stretch

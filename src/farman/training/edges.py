@@ -10,7 +10,7 @@ from farman.runtime.edges import END, START, Edge, EdgeWeights
 from farman.training.corpus import Corpus
 
 _LEAST_CUT_SHARE = 0.02  # of a label's edges on one side; fewer are slips of the labelling, not worth parse time
-_STEPS, _RATE, _DECAY = 60, 0.4, 0.05
+_STEPS, _RATE, _DECAY = 60, 0.4, 0.4
 
 
 def train_edges(corpus: Corpus) -> EdgeWeights:

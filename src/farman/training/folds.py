@@ -1,5 +1,6 @@
 """Splitting rows into folds."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from random import Random
 
@@ -22,4 +23,21 @@ def deal_folds(rows: Sequence[tuple[Hashable, str | int]], count: int, seed: int
     Random(seed).shuffle(distinct)
     distinct.sort(key=intents.__getitem__)
     folds = {words: place % count for place, words in enumerate(distinct)}
+    return [folds[words] for words, _ in rows]
+
+
+def block_folds(rows: Sequence[tuple[Hashable, str | int]], count: int) -> list[int]:
+    """Folds that cut each intent's rows into runs.
+
+    Neighbours in a file are often one person's rewordings of one sentence. Keeping them together makes a fold as
+    strange to the model as new text will be.
+    """
+    by_intent = defaultdict(list)
+    for words, intent in dict(rows).items():
+        by_intent[intent].append(words)
+    folds = {
+        words: (turn + place * count // len(group)) % count
+        for turn, group in enumerate(by_intent.values())
+        for place, words in enumerate(group)
+    }
     return [folds[words] for words, _ in rows]

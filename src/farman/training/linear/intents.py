@@ -10,9 +10,9 @@ from farman.training.linear.adagrad import Adagrad, batch_size
 from farman.training.linear.recipe import LinearRecipe
 from farman.training.linear.units import GRAM, UNKNOWN, Units
 
-_EMPHASIS = {GRAM: 1, UNKNOWN: 1, CLASS: 1, WHOLE: 2, PAIR: 1.5}
-_LEAST_ERROR = 0.05
-_LEAST_WEIGHT = 0.035
+_EMPHASIS = {GRAM: 1, UNKNOWN: 1, CLASS: 1, WHOLE: 2.2, PAIR: 2}
+_LEAST_ERROR = 0.03
+_LEAST_WEIGHT = 0.025  # up to 1,000 rows; more rows spread the evidence over more and smaller weights
 
 
 class IntentTrainer:
@@ -23,6 +23,7 @@ class IntentTrainer:
 
     def __init__(self, corpus: Corpus, units: Units, recipe: LinearRecipe) -> None:
         self._golds, self._intent_count, self._recipe = units.intents, len(corpus.intents) or 1, recipe
+        self._least_weight = _LEAST_WEIGHT * min(1, 1000 / len(corpus.rows)) ** 0.4
         rows = units.row_features()
         frequency = np.bincount(rows[: len(corpus.rows)].indices, minlength=rows.shape[1])
         rarity = 1 + np.log((1 + len(corpus.rows)) / (1 + frequency), dtype=np.float32)
@@ -49,7 +50,7 @@ class IntentTrainer:
             errors[own] = np.minimum(scores[own] - 1, 0)
             optimiser.step(inputs, errors, self._recipe.intent_rate * (1 - start / len(order)))
         weights = optimiser.weights
-        weights[(weights < _LEAST_WEIGHT) & (weights > -_LEAST_WEIGHT)] = 0
+        weights[(weights < self._least_weight) & (weights > -self._least_weight)] = 0
         return weights
 
     def columns(self, weights: Floats) -> sparse.csr_array:

@@ -20,15 +20,15 @@ from farman.text.tokens import Tokenizer
 from farman.training.augment import Augmenter
 from farman.training.calibration import HeldOut, calibrate
 from farman.training.corpus import Corpus
-from farman.training.folds import deal_folds
+from farman.training.folds import block_folds
 from farman.training.linear.intents import IntentTrainer
 from farman.training.linear.recipe import LinearRecipe
 from farman.training.linear.tagger import TagTrainer, TagWeights
 from farman.training.linear.units import Units
 from farman.training.word_lists import build_lexicon, listed_values
 
-_PRIOR = Calibration(scale=8.0, none_score=0.1, unseen_penalty=0.1, cutoff=0.1)
-_CUTOFFS = (0.0, 0.35)
+_PRIOR = Calibration(scale=7.0, none_score=0.0, unseen_penalty=0.3, cutoff=0.1)
+_CUTOFFS = (-0.05, 0.4)
 _MOST_COPIED_ROWS = 45_000
 
 
@@ -78,7 +78,7 @@ def _augmented(corpus: Corpus, recipe: LinearRecipe, seed: int, listed: dict[str
 
 def _held_out(corpus: Corpus, intents: IntentTrainer, count: int, seed: int) -> HeldOut:
     rows = corpus.rows
-    folds = np.array(deal_folds([(tuple(row.tokens.keys), row.intent) for row in rows], count, seed))
+    folds = np.array(block_folds([(tuple(row.tokens.keys), row.intent) for row in rows], count))
     with_copies = np.resize(folds, intents.inputs.shape[0])  # a row's copies stay in its fold
     scores, unseen = np.zeros((len(rows), len(corpus.intents)), np.float32), [1.0] * len(rows)
     for fold in track(range(count), "Calibrating"):

@@ -69,8 +69,8 @@ class Units:
 
 
 def _kind(name: str) -> str:
-    if PAIR in name:
+    if PAIR in name or name == EDGE:  # like a pair, the edge is no part of a sentence's length
         return PAIR
     if name[:1] in (WHOLE, CLASS, LENGTH, RARITY):
         return name[0]
-    return WHOLE if name == EDGE else GRAM if name else UNKNOWN
+    return GRAM if name else UNKNOWN
