@@ -161,8 +161,8 @@ def _check_order(parts: list[list[Word]], commands: tuple[Command, ...]) -> None
     if Role.JOINER in words[-1].roles or (Role.SEQUENCER in words[-1].roles and len(parts) == 1):
         refuse(f"nothing follows {words[-1]}")
     if any(command.intent != STOP for command in commands):
-        for word in words:
-            if Role.CANCEL in word.roles:
+        for before, word in zip([None, *words], words, strict=False):
+            if Role.CANCEL in word.roles and not (before and before.has(JOINERS)):  # `and wait` is a stop in its place
                 refuse(f"{word} takes the command back")
 
 
