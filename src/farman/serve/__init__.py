@@ -1,0 +1,1 @@
+"""A model over HTTP: the API, Rasa's NLU endpoints, and a page to try it on."""
