@@ -6,10 +6,10 @@ python benchmarks/robot.py [commands] [massive] [--set first] [--split dev] [--l
 import argparse
 import json
 import math
-import os
-import sys
 from collections import Counter
 from pathlib import Path
+
+from public_data import data_folder, print_header, print_row
 
 import farman
 from farman.robot.builtin import LANGUAGES
@@ -63,8 +63,7 @@ def share(count, total):
 
 
 def measure_commands(folder, listing):
-    print("| language | commands | wholly right | refused | other rows | wrong motion | wrong motion with typos |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print_header("language", "commands", "wholly right", "refused", "other rows", "wrong motion", "with typos")
     misses = []
     for code in LANGUAGES:
         parser = farman.load(f"robot-{code}")
@@ -82,26 +81,26 @@ def measure_commands(folder, listing):
                 if result == "wrong" or (result == "still" and seed is None):
                     misses.append(f"- {result}: {example.text} → {plan.refused or plan.steps}; wanted {row['steps']}")
         commands = sum(bool(row["steps"]) for row in rows)
-        cells = [
+        print_row(
+            code,
             commands,
             share(counts["right"], commands),
             share(counts["still"], commands),
             len(rows) - commands,
             share(counts["wrong"], len(rows)),
             f"{counts['wrong with typos'] / len(rows) / len(TYPO_SEEDS):.1%}",
-        ]
-        print(f"| {code} | {' | '.join(map(str, cells))} |", flush=True)
+        )
     if listing:
         print("", *misses, sep="\n")
 
 
 def measure_massive(folder, split):
-    print("| language | sentences | that move the robot | which |\n|---|--:|--:|---|")
+    print_header("language", "sentences", "that move the robot", "which")
     for code, locale in MASSIVE.items():
         parser = farman.load(f"robot-{code}")
         rows = farman.read(folder / "massive" / f"{locale}.jsonl").select(split)
         moving = [row.text for row in rows if farman.plan(parser, row.text).moves]
-        print(f"| {code} | {len(rows)} | {len(moving)} | {'; '.join(moving)} |", flush=True)
+        print_row(code, len(rows), len(moving), "; ".join(moving))
 
 
 def main():
@@ -113,11 +112,8 @@ def main():
     arguments = options.parse_args()
     if "commands" in arguments.parts:
         measure_commands(SETS[arguments.set], arguments.list)
-        print()
     if "massive" in arguments.parts:
-        if not (folder := os.environ.get("FARMAN_DATA")):
-            sys.exit("Set FARMAN_DATA to the folder of public data sets.")
-        measure_massive(Path(folder), arguments.split)
+        measure_massive(data_folder(), arguments.split)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import pytest
 import farman
 from farman.robot.build import train_builtin
 from farman.robot.builtin import CORPORA, LANGUAGES, MODELS
+from farman.robot.limits import Limits
 
 SLOTS = ["angle", "coordinate", "distance", "time", "turn", "velocity"]
 
@@ -47,7 +48,7 @@ def test_each_training_sentence_plans_as_it_is_labelled(code):
     parser = farman.load(f"robot-{code}")
     actions = {"forward": ("move", "goto"), "backward": ("move",), "turn": ("turn",)}
     for example in corpus(code, "train"):
-        plan = farman.plan(parser, example.text)
+        plan = farman.plan(parser, example.text, Limits(max_step_m=20))
         if example.intent in actions:
             assert [step.action in actions[example.intent] for step in plan.steps] == [True], plan
             assert (getattr(plan.steps[0], "distance_m", 0) < 0) == (example.intent == "backward"), plan

@@ -24,7 +24,7 @@ FRAMES = {
     "forward": ["fahre [{n} meter](distance) vorwärts", "bitte [{n} meter](distance) geradeaus", "fahre vorwärts"],
     "backward": ["fahre [{n} meter](distance) zurück", "bitte [{n} meter](distance) rückwärts", "fahre zurück"],
     "turn": ["drehe dich nach [{side}](turn)", "bitte drehe [{n}0 grad](angle) nach [{side}](turn)"],
-    "stop": ["halt", "bitte anhalten", "bleib stehen"],
+    "stop": ["halt", "bitte anhalten", "bleib stehen", "hör auf rückwärts zu fahren"],
 }
 
 
@@ -54,6 +54,7 @@ def german(tmp_path_factory):
     [
         ("fahre 2 meter vorwärts und dann drehe dich nach rechts", [Move(2, 0.2), Turn(-math.pi / 2)]),
         ("bitte fahre 3 meter zurück und halt", [Move(-3, 0.2), Stop()]),
+        ("fahre 2 meter rückwärts", [Move(-2, 0.2)]),
         ("bleib stehen", [Stop()]),
     ],
 )
@@ -96,3 +97,5 @@ def test_a_model_without_the_robot_labels_is_refused():
     parser = farman.train([row for row in rows() if row.intent != "stop"], language="es")
     with pytest.raises(farman.FarmanError, match="lacks the intents stop"):
         farman.plan(parser, "halt")
+    with pytest.raises(farman.FarmanError, match="none of the slots"):
+        farman.plan(farman.train(list(rows()), language="es", task="intent"), "halt")

@@ -115,8 +115,12 @@ def _check_verbs(words: list[Word]) -> None:
 
 
 def _says_to_move(command: Command) -> bool:
-    if command.roles & ((VERBS - {Role.LIGHT_VERB}) | HEADINGS) or command.point:
+    if command.intent == TURN and command.time and not command.has_verb:  # `five seconds left`
+        return False
+    if command.roles & ((VERBS - {Role.LIGHT_VERB}) | HEADINGS):
         return True
+    if command.point:  # `inicio` alone is only a word
+        return command.has_verb or Role.ORIGIN not in command.roles
     amount = command.extent.value if command.extent else None
     if not isinstance(amount, Quantity):
         return False

@@ -1,5 +1,6 @@
 """What refuses an utterance outright: a word that is not accounted for, a negation, a condition or a question."""
 
+import re
 from collections.abc import Callable
 
 from farman.robot.vocabulary import Role
@@ -7,6 +8,8 @@ from farman.robot.words import AMOUNTS, HEADINGS, JOINERS, PACES, SIDES, STOPS, 
 
 QUESTION_MARKS = frozenset("?¿؟？՞፧")
 
+# These are no tokens, yet they say something: arrows, pointing hands and signs that forbid, and the comma of `,5`.
+_TELLING_MARKS = re.compile(r"[\u2194-\u21aa\u2b05-\u2b07➡⤴⤵🔃🔄👈👉🚫⛔❌❎🛑✋🙅]|(?<!\S),\d+")
 _REASONS = {
     Role.NEGATION: "{} is a negation",
     Role.CONDITION: "{} sets a condition that the robot cannot sense or wait for",
@@ -26,6 +29,8 @@ def screen(text: str, words: list[Word], nearest: Callable[[str], str | None]) -
         for word in words:
             if role in word.roles:
                 refuse(reason.format(word))
+    if mark := _TELLING_MARKS.search(text):
+        refuse(f"{mark[0][:40]!r} is not understood here")
     roles = frozenset().union(*(word.roles for word in words))
     if not QUESTION_MARKS.isdisjoint(text) and not roles & _POLITE:
         refuse("this is a question, not a command")
@@ -39,6 +44,8 @@ def screen(text: str, words: list[Word], nearest: Callable[[str], str | None]) -
     for at, word in enumerate(words):
         if word.has(_LINKS):
             _check_link(words, at)
+        elif Role.DELAY in word.roles and at and words[at - 1].kind == "time":
+            refuse(f"{word} after {words[at - 1]} sets a delay, and the robot cannot wait")
         elif Role.DEPENDENT in word.roles and not roles & _ASKING and not (at and words[at - 1].has(VERBS)):
             refuse(f"{word} speaks of moving, but nothing asks for it")
         elif word.has(_ASKING) and not roles & (VERBS | STOPS | {Role.LEARNT, Role.REQUEST}):

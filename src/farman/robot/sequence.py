@@ -25,6 +25,7 @@ class Clause(NamedTuple):
 
     command: Command
     text: str
+    words: list[Word]
 
 
 class _Reading(NamedTuple):
@@ -51,8 +52,8 @@ def split_commands(text: str, words: list[Word]) -> list[Clause]:
     parts = [words[start:end] for start, end in pairwise([*edges, len(words)])]
     _check_order(parts, commands)
     if len(parts) == 1:
-        return [Clause(commands[0], text)]
-    return [Clause(command, _text_of(text, part)) for command, part in zip(commands, parts, strict=True)]
+        return [Clause(commands[0], text, words)]
+    return [Clause(command, _text_of(text, part), part) for command, part in zip(commands, parts, strict=True)]
 
 
 def _best_reading(content: list[Word], gaps: list[Gap], has_learnt_words: bool) -> tuple[Command, ...]:

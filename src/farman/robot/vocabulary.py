@@ -40,6 +40,7 @@ class Role(StrEnum):
     OPENER = "openers"
     LINK = "links"
     WITHIN = "within"
+    DELAY = "delays"
     PLACE = "places"
     FILLER = "fillers"
     COURTESY = "courtesies"
