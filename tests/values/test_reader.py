@@ -218,6 +218,7 @@ def test_nahuatl_counts_in_twenties():
         (["1999", "2020"], "depart_date.year", []),
         (["ten seconds", "1 min", "5"], "time", ["time", "number"]),
         (["20 degrees", "18°"], "temperature", []),
+        (["757", "737", "747", "767", "72s", "dc10"], "aircraft", ["number"]),
         ([], "", []),
     ],
 )
@@ -245,6 +246,8 @@ def test_word_classes():
         ("es", "avanza más o menos dos metros", "dos metros"),
         ("es", "ve al punto (2, -3) y luego a x 1 y 2 y para", "(2, -3)|x 1 y 2"),
         ("es", "ve al punto 2 3", "2|3"),
+        ("es", "ve a x veinte y tres y gira", "x veinte y tres"),
+        ("en", "go to x 2 and y 3 and stop", "x 2 and y 3"),
         ("en", "make a turn and go 10km at 3m/s", "10km|3m/s"),
         ("en", "go a meter and a half, turn left", "a meter and a half"),
         ("en", "forward two turn left", "two"),
@@ -263,29 +266,10 @@ def test_a_half_that_could_belong_to_either_unit_leaves_the_first_unread():
     assert "m" not in [value.unit for value, _ in found]
 
 
+@cache
 def soup(code):
     """Texts made of the words that the grammar knows, which reach further into it than random letters."""
-    words = [
-        "0",
-        "1",
-        "-2",
-        "2,5",
-        "1.000",
-        "500",
-        "9" * 400,
-        "½",
-        "²",
-        "/",
-        "(",
-        ")",
-        ",",
-        "-",
-        "x",
-        "y",
-        "m",
-        "s",
-        "º",
-    ]
+    words = ["0", "1", "-2", "2,5", "1.000", "500", "9" * 400, *"½²/(),-xymsº"]
     for section in "numbers", "units":
         for setting in load_language(code).section(section).values():
             if isinstance(setting, dict):

@@ -1,7 +1,6 @@
 """The robot's path from above, with its steps numbered."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,7 +47,7 @@ def plot(trips: Sequence[Trip], path: StrPath) -> None:
     side.text(0, 1, "\n".join(lines) or "no steps", va="top", fontsize=9, linespacing=1.45)
     side.legend(*floor.get_legend_handles_labels(), loc="lower left", frameon=False, fontsize=8, borderaxespad=0)
     with replacing(path) as draft, rc_context({"svg.fonttype": "none"}):
-        figure.savefig(draft, dpi=130)
+        figure.savefig(draft, dpi=130, bbox_inches="tight")
 
 
 def _frame(floor: "Axes", poses: list[Pose]) -> float:
@@ -63,26 +62,25 @@ def _frame(floor: "Axes", poses: list[Pose]) -> float:
 
 
 def _draw_steps(floor: "Axes", steps: list[Step], poses: list[Pose], span: float) -> None:
-    numbers: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
-    places = {}
+    numbers: dict[tuple[float, float], list[int]] = {}
     for number, (step, before, after) in enumerate(zip(steps, poses, poses[1:], strict=False), 1):
         dx, dy = after.x_m - before.x_m, after.y_m - before.y_m
-        length = math.hypot(dx, dy)
+        side, reach = before.yaw_rad - math.pi / 2, span * 0.075
         if isinstance(step, Turn):
             _draw_turn(floor, before, step.angle_rad, span * 0.04)
-        elif length > span / 50:
+            side = before.yaw_rad + step.angle_rad / 2
+        elif math.hypot(dx, dy) > span / 50:
             _arrow(floor, (before.x_m, before.y_m), (before.x_m + 0.6 * dx, before.y_m + 0.6 * dy), _PATH)
-        # A move's number stands to the right of its way, so that there and back stay apart.
-        side = math.atan2(dy, dx) - math.pi / 2 if length > span / 50 else before.yaw_rad + 0.75 * math.pi
-        reach = span * (0.035 if length > span / 50 else 0.075)
-        x, y = before.x_m + dx / 2 + reach * math.cos(side), before.y_m + dy / 2 + reach * math.sin(side)
-        cell = round(x / span * 25), round(y / span * 25)
-        numbers[cell].append(number)
-        places[cell] = x, y
-    for cell, shared in numbers.items():
+            # A move's number stands to the right of its way, so that there and back stay apart.
+            side, reach = math.atan2(dy, dx) - math.pi / 2, span * 0.035
+        place = before.x_m + dx / 2 + reach * math.cos(side), before.y_m + dy / 2 + reach * math.sin(side)
+        # Numbers that would cover one another share a label.
+        place = next((taken for taken in numbers if math.dist(taken, place) < span * 0.055), place)
+        numbers.setdefault(place, []).append(number)
+    box = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": "#9ca3af"}
+    for place, shared in numbers.items():
         label = ", ".join(map(str, shared[:4])) + ("…" if len(shared) > 4 else "")
-        box = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": "#9ca3af"}
-        floor.text(*places[cell], label, ha="center", va="center", fontsize=9, bbox=box, zorder=5)
+        floor.text(*place, label, ha="center", va="center", fontsize=9, bbox=box, zorder=5)
 
 
 def _draw_turn(floor: "Axes", pose: Pose, angle: float, radius: float) -> None:

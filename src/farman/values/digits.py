@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 # Longer runs are identifiers, and a float would change their last digits.
-_MAX_DIGITS = 15
+MAX_DIGITS = 15
 _PLAIN = re.compile(r"(0|[1-9][0-9]*|)(?:([.,])([0-9]+))?")
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([.,٬])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
 
@@ -15,7 +15,7 @@ def read_digits(key: str, decimal_marks: Sequence[str] = (), thousands_marks: Se
     >>> read_digits("2,5"), read_digits("1.000"), read_digits("1.000", thousands_marks="."), read_digits("1,234.5")
     (2.5, None, 1000.0, 1234.5)
     """
-    if not key or (len(key) > _MAX_DIGITS and sum(map(str.isdigit, key)) > _MAX_DIGITS):
+    if not key or (len(key) > MAX_DIGITS and sum(map(str.isdigit, key)) > MAX_DIGITS):
         return None
     plain, grouped = _PLAIN.fullmatch(key), _GROUPED.fullmatch(key)
     if grouped and (not plain or grouped[2] in thousands_marks):

@@ -35,7 +35,7 @@ class Phrases(Generic[Meaning]):
 
     def skip(self, keys: Sequence[str], at: int) -> int:
         """Where the phrase at `at` ends, or `at` itself if none starts there."""
-        found = self.match(keys, at)
+        found = at < len(keys) and keys[at] in self._longest and self.match(keys, at)
         return found[1] if found else at
 
 
@@ -69,9 +69,9 @@ class Lexicon:
         self.axis_links = listed(numbers, "axis_links", "=", ":")
         self.pair_joiners = listed(numbers, "pair_joiners")
 
-        named = {name: _unit(tokenizer, size) for size, names in units.get("names", {}).items() for name in names}
+        named = [(name, _unit(tokenizer, size)) for size, names in units.get("names", {}).items() for name in names]
         symbols = {symbol: unit for symbol, unit in INTERNATIONAL.items() if tokenizer.key(symbol) == symbol}
-        self.units = Phrases(tokenizer, (symbols | named).items())
+        self.units = Phrases(tokenizer, [*symbols.items(), *named])
         # Nahuatl's folds turn `cm` into `km`, so such symbols are looked up as they were written.
         self.folded_symbols = {symbol: unit for symbol, unit in INTERNATIONAL.items() if symbol not in symbols}
         self.per = listed(units, "per", "/")

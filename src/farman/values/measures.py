@@ -12,7 +12,7 @@ _PAUSES = frozenset(",;.،؛")
 
 
 class _Counted(NamedTuple):
-    count: float
+    times: float
     unit: Unit
     end: int
 
@@ -34,7 +34,7 @@ class Measures(Numerals):
         count, unit, end = first
         amount, si = count * unit.size, unit.si
         while more := self._counted(self.lexicon.joiners.skip(self.keys, end)):
-            rest = more.count * more.unit.size
+            rest = more.times * more.unit.size
             if more.unit.si != si or more.unit.size >= unit.size or not 0 < rest < unit.size:
                 break
             amount, unit, end = amount + copysign(rest, amount), more.unit, more.end

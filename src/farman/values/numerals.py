@@ -3,14 +3,17 @@
 import re
 
 from farman.text.tokens import Tokens
-from farman.values.digits import read_digits
+from farman.values.digits import MAX_DIGITS, read_digits
 from farman.values.lexicon import Lexicon
 
 Read = tuple[float, int] | None
 
 _FRACTION_SIGN = re.compile(r"([1-9])/([1-9][0-9]?)")  # the key of ½, ¾ and their like
 _TYPED_FRACTIONS = {"1/2", "1/3", "2/3", "1/4", "3/4", "1/8", "3/8", "5/8", "7/8"}
+_GROUP = re.compile(r"[ \xa0\u202f][0-9]{3}")  # the second half of `1 500`
 _MAX_DECIMALS = 12
+_TENS = {10**power for power in range(1, 13)}
+_PLACES = {10: sorted(_TENS, reverse=True), 20: sorted(_TENS | {5, 20, 400, 8000, 160_000}, reverse=True)}
 
 
 class Numerals:
@@ -65,7 +68,7 @@ class Numerals:
             return None
         end = at + 1
         if len(key) <= 3 and key.isdigit():
-            while len(self.key(end)) == 3 and self.key(end).isdigit() and self.gap(end) in (" ", "\xa0", "\u202f"):
+            while len(key) <= MAX_DIGITS and _GROUP.fullmatch(self.gap(end) + self.key(end)):
                 key, end = key + self.key(end), end + 1
         marks = ["."] if "٫" in self.tokens.text else self.lexicon.decimal_marks
         value = read_digits(key, marks, self.lexicon.thousands_marks)
@@ -150,7 +153,3 @@ class Numerals:
             return (int(top) / int(bottom), at + 3) if common else None
         value = None if common or mixed else read_digits(f"{top}.{bottom}", ["."], [])
         return None if value is None or not (top + bottom).isdigit() else (value, at + 3)
-
-
-_TENS = {10**power for power in range(1, 13)}
-_PLACES = {10: sorted(_TENS, reverse=True), 20: sorted(_TENS | {5, 20, 400, 8000, 160_000}, reverse=True)}

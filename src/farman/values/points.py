@@ -5,8 +5,8 @@ from farman.text.tokens import Tokens
 from farman.values.lexicon import Lexicon
 from farman.values.measures import Measures
 
-MAX_POINT_TOKENS = 20
-BRACKETS = {"(": ")", "[": "]"}
+_MAX_TOKENS = 20
+_BRACKETS = {"(": ")", "[": "]"}
 _COMMAS = frozenset(",;،؛，、")
 
 
@@ -16,20 +16,21 @@ def read_point(lexicon: Lexicon, tokens: Tokens, expected: bool = False) -> Poin
     Two numbers side by side are a point only with brackets, axis names or a comma, or where a point is `expected`.
     """
     keys = tokens.keys
-    if not 0 < len(keys) <= MAX_POINT_TOKENS:
+    if not 0 < len(keys) <= _MAX_TOKENS:
         return None
-    if BRACKETS.get(keys[0]) == keys[-1]:
-        return read_point(lexicon, part(tokens, 1, len(keys) - 1), expected=True)
+    if _BRACKETS.get(keys[0]) == keys[-1]:
+        return read_point(lexicon, _part(tokens, 1, len(keys) - 1), expected=True)
     if len(keys) == 1:
         return read_point(lexicon, _split_at_comma(tokens), expected) if expected and keys[0].count(",") == 1 else None
     whole = Measures(lexicon, tokens)
-    at_commas, elsewhere = set(), set()
+    at_commas: set[Point] = set()
+    elsewhere: set[Point] = set()
     for cut in range(1, len(keys)):
-        if not (first := _coordinate(lexicon, part(tokens, 0, cut))):
+        if not (first := _coordinate(lexicon, _part(tokens, 0, cut))):
             continue
         comma = not _COMMAS.isdisjoint(whole.gap(cut))
         for start in {cut, lexicon.pair_joiners.skip(keys, cut)}:
-            second = _coordinate(lexicon, part(tokens, start, len(keys)))
+            second = _coordinate(lexicon, _part(tokens, start, len(keys)))
             # In `2 - 3` the dash may be a sign, a range or a pause.
             if not second or "-" in whole.gap(start):
                 continue
@@ -41,7 +42,30 @@ def read_point(lexicon: Lexicon, tokens: Tokens, expected: bool = False) -> Poin
     return readings.pop() if len(readings) == 1 else None
 
 
-def part(tokens: Tokens, start: int, end: int) -> Tokens:
+def marked_point(grammar: Measures, at: int) -> tuple[Point, int] | None:
+    """The point in brackets, or as `x ... y ...`, that starts at a token of a sentence, and where it ends."""
+    lexicon, keys = grammar.lexicon, grammar.keys
+
+    def number_after(axis_end: int) -> int | None:
+        found = grammar.quantity(lexicon.axis_links.skip(keys, axis_end))
+        return found[1] if found else None
+
+    ends: list[int | None] = []
+    if closing := _BRACKETS.get(keys[at]):
+        window = range(at + 1, min(at + _MAX_TOKENS, len(keys)))
+        bracket = next((index for index in window if keys[index] in (keys[at], closing)), at)
+        ends = [bracket + 1] if keys[bracket] == closing else []
+    elif (x := lexicon.x_axis.match(keys, at)) and (x_end := number_after(x[1])):
+        # In `x veinte y tres`, the first number has swallowed the second axis.
+        starts = range(lexicon.pair_joiners.skip(keys, x_end), at, -1)
+        ends = [number_after(y[1]) for start in starts if (y := lexicon.y_axis.match(keys, start))]
+    for end in filter(None, ends):
+        if point := read_point(lexicon, _part(grammar.tokens, at, end)):
+            return point, end
+    return None
+
+
+def _part(tokens: Tokens, start: int, end: int) -> Tokens:
     return Tokens(tokens.text, tokens.keys[start:end], tokens.starts[start:end], tokens.ends[start:end])
 
 

@@ -3,18 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from farman.schema import Point, Quantity, Value
 from farman.text.tokens import Tokenizer, Tokens
 from farman.values.lexicon import Lexicon
 from farman.values.measures import Measures
-from farman.values.points import BRACKETS, MAX_POINT_TOKENS, part, read_point
+from farman.values.points import marked_point, read_point
 from farman.values.units import KINDS, NUMBER, POINT
 
+_CACHED_SLOTS = 1024
 # The kinds that one label may hold together, beside bare numbers.
-_FAMILIES = (("length",), ("angle",), ("time",), ("speed", "angular_speed"))
+_FAMILIES: tuple[tuple[str, ...], ...] = (("length",), ("angle",), ("time",), ("speed", "angular_speed"))
 # Only its label tells that `7` is an hour of the day, or that `20 degrees` is no angle.
 _CALENDAR_LABEL = re.compile(r"(?<![a-z])(date|time|year|month|day|hour|fecha|hora|año|mes|día)(?![a-z])")
 _TEMPERATURE_LABEL = re.compile(r"(?<![a-z])temp(erat|(?![a-z]))")
@@ -43,6 +44,7 @@ class ValueReader:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenize = tokenizer
+        self._slot_value = lru_cache(_CACHED_SLOTS)(self._read_slot)
 
     @cached_property
     def _lexicon(self) -> Lexicon:
@@ -55,13 +57,8 @@ class ValueReader:
 
     def resolve(self, text: str, kinds: Collection[str]) -> Value:
         """The value of the text if it reads as one of `kinds`, or else the text."""
-        if not kinds:
-            return text
-        tokens = self._tokenize(text)
-        if POINT in kinds:
-            return read_point(self._lexicon, tokens, expected=True) or text
-        quantity = self._quantity(tokens)
-        return quantity if quantity and KINDS[quantity.unit] in kinds else text
+        value = self._slot_value(text, POINT in kinds) if kinds else None
+        return value if value and kind_of(value) in kinds else text
 
     def learn_kinds(self, texts: Iterable[str], label: str = "") -> list[str]:
         """The kinds of value that a label holds, from its training texts: none, unless most of them read alike."""
@@ -80,6 +77,9 @@ class ValueReader:
         if _TEMPERATURE_LABEL.search(name):
             del counts["angle"]
         family = max(_FAMILIES, key=lambda kinds: sum(counts[kind] for kind in kinds))
+        # Among many bare numbers, a few texts that seem to have a unit are names, as `72s` is among aircraft.
+        if 3 * sum(counts[kind] for kind in family) < counts[NUMBER]:
+            family = ()
         kinds = [kind for kind in (*family, NUMBER) if counts[kind]]
         held = sum(counts[kind] for kind in kinds)
         if _CALENDAR_LABEL.search(name):
@@ -97,7 +97,7 @@ class ValueReader:
         grammar = Measures(self._lexicon, tokens)
         values, at = [], 0
         while at < len(tokens.keys):
-            if found := self._marked_point(tokens, at) or grammar.quantity(at):
+            if found := marked_point(grammar, at) or grammar.quantity(at):
                 values.append(Found(found[0], range(at, found[1])))
                 at = found[1]
             else:
@@ -108,9 +108,6 @@ class ValueReader:
         found = Measures(self._lexicon, tokens).quantity(0)
         return found[0] if found and found[1] == len(tokens.keys) else None
 
-    def _marked_point(self, tokens: Tokens, at: int) -> tuple[Point, int] | None:
-        if tokens.keys[at] in BRACKETS or self._lexicon.x_axis.match(tokens.keys, at):
-            for end in range(min(at + MAX_POINT_TOKENS, len(tokens.keys)), at + 2, -1):
-                if point := read_point(self._lexicon, part(tokens, at, end)):
-                    return point, end
-        return None
+    def _read_slot(self, text: str, as_point: bool) -> Quantity | Point | None:
+        tokens = self._tokenize(text)
+        return read_point(self._lexicon, tokens, expected=True) if as_point else self._quantity(tokens)
