@@ -26,6 +26,8 @@ def test_it_counts_all_workers_drains_on_sigterm_and_logs_no_secret(serving, mod
             for _ in range(20):
                 assert client.post("/parse", content=body).status_code == 200
             assert client.post("/model/parse", content=body[:-1]).status_code == 400
+            as_java_does = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+            assert client.post("/model/parse", content=body, headers=as_java_does).status_code == 200
             # A worker counts a request just after it has answered it.
             counted = 'farman_request_seconds_count{path="/parse",status="200"} 20.0'
             assert any(counted in client.get("/metrics").text for _ in range(50))

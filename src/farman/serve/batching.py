@@ -9,7 +9,9 @@ from farman.runtime.parser import Parser
 from farman.schema import Parse
 
 # The text that the model reads in one turn: enough to batch well, and a few milliseconds of a linear model's time.
-_TURN_CHARS = 2000
+_TURN_CHARS = 1500
+# The event loop needs this many passes to send a turn's replies, read the sockets, and queue what they held.
+_PASSES_BETWEEN_TURNS = 4
 
 
 class _Job(NamedTuple):
@@ -45,7 +47,7 @@ class Batcher:
     async def _work(self) -> None:
         while self._waiting:
             await self._run(self._next_turn())
-            if self._waiting:
+            for _ in range(_PASSES_BETWEEN_TURNS):
                 await asyncio.sleep(0)
 
     def _next_turn(self) -> list[_Job]:

@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.supervisors import Multiprocess
 
 from farman.errors import FarmanError
@@ -53,6 +55,7 @@ def run(settings: Settings, host: str, port: int, workers: int) -> None:
             access_log=False,  # its lines would hold ?token=
             log_level="error",
             lifespan="off",
+            http=_Http,
             ws="none",
             proxy_headers=False,
             server_header=False,
@@ -81,6 +84,19 @@ def _bind(host: str, port: int) -> socket.socket:
         listener.close()
         raise FarmanError(f"Cannot listen on {host} port {port} ({error}). Choose another --host or --port.") from error
     return listener
+
+
+class _Http(HttpToolsProtocol):
+    """httptools drops the body of a request that offers HTTP/2, as Java's client does. The slower h11 reads those."""
+
+    def data_received(self, data: bytes) -> None:
+        if self.scope or b"h2c" not in data:  # the offer comes in a connection's first request
+            return super().data_received(data)
+        self.connections.discard(self)
+        h11 = H11Protocol(self.config, self.server_state, self.app_state)
+        h11.connection_made(self.transport)
+        self.transport.set_protocol(h11)
+        return h11.data_received(data)
 
 
 class _Server(uvicorn.Server):

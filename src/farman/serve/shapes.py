@@ -18,12 +18,13 @@ class ParseRequest(BaseModel):
 
     model_config = ConfigDict(
         strict=True,
-        extra="forbid",
+        extra="allow",  # refused below, since "forbid" stalls on a body that is all unknown fields
         json_schema_extra={
+            "additionalProperties": False,
             "oneOf": [
                 {"required": ["text"], "properties": {"text": {"type": "string"}}},
                 {"required": ["texts"], "properties": {"texts": {"type": "array"}}},
-            ]
+            ],
         },
     )
 
@@ -32,7 +33,9 @@ class ParseRequest(BaseModel):
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
 
     @model_validator(mode="after")
-    def _one_or_many(self) -> Self:
+    def _check_fields(self) -> Self:
+        for name in self.model_extra or ():
+            raise PydanticCustomError("unknown", 'The field "{name}" is unknown', {"name": name})
         if (self.text is None) == (self.texts is None):
             raise PydanticCustomError("one_or_many", 'Give either "text" (a string) or "texts" (a list of them)')
         return self
