@@ -1,6 +1,7 @@
 """Utterances in and JSON out, a line each."""
 
 import codecs
+import io
 import json
 import os
 import sys
@@ -22,15 +23,15 @@ def input_batches(texts: list[str] | None) -> Iterator[list[str]]:
     if texts:
         yield texts
         return
-    decode = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape").decode
+    decode = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), True).decode
     unfinished = ""
     while block := os.read(sys.stdin.fileno(), _READ_BYTES):
         *lines, unfinished = (unfinished + decode(block)).split("\n")
-        unfinished = unfinished[: MAX_UTTERANCE_CHARS + 2]
+        unfinished = unfinished[: MAX_UTTERANCE_CHARS + 1]
         if lines:
-            yield [line.removesuffix("\r")[: MAX_UTTERANCE_CHARS + 1] for line in lines]
+            yield [line[: MAX_UTTERANCE_CHARS + 1] for line in lines]
     if unfinished := unfinished + decode(b"", final=True):
-        yield [unfinished.removesuffix("\r")[: MAX_UTTERANCE_CHARS + 1]]
+        yield [unfinished.removesuffix("\n")[: MAX_UTTERANCE_CHARS + 1]]
 
 
 def print_json(objects: Iterable[dict[str, Any]]) -> None:

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from farman.version import __version__
 from farman.errors import FarmanError
 from farman.progress import log
+from farman.version import __version__
 
 # Each is a module in this package with a function of the same name.
 COMMANDS = ("train", "parse", "evaluate", "check", "convert", "suggest", "experiment", "drive", "serve")

@@ -41,8 +41,12 @@ def load_language(name: StrPath | Language | None) -> Language:
 def _read(path: Path) -> Language:
     import tomllib
 
+    from farman.languages.shape import check_shape
+
     try:
         sections = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise FarmanError(f"{path}: cannot read this language file ({error}). It must be UTF-8 TOML.") from error
-    return Language(sections.pop("code", path.stem), sections)
+    code = str(sections.pop("code", path.stem))
+    check_shape(path, sections)
+    return Language(code, sections)

@@ -1,10 +1,7 @@
 """From intent scores to honest probabilities, and the rule for abstaining."""
 
 from dataclasses import dataclass
-
-import numpy as np
-
-from farman.runtime.scorer import Floats
+from math import exp
 
 RANKING_LENGTH = 5
 
@@ -23,15 +20,17 @@ class Calibration:
     cutoff: float = -1e4
     calibrated: bool = False
 
-    def __call__(self, scores: Floats, unseen: list[float]) -> tuple[np.ndarray, np.ndarray]:
-        """(utterances, intents) probabilities, and whether each utterance has enough evidence."""
-        best = np.maximum.reduce(scores, 1, keepdims=True)
-        evidence = best - self.unseen_penalty * np.array(unseen)[:, None]
-        odds = np.exp(self.scale * (scores - best))
-        none = np.exp(np.minimum(self.scale * (self.none_score - evidence), 50))
-        return odds / (np.add.reduce(odds, 1, keepdims=True) + none), evidence[:, 0] >= self.cutoff
+    def __call__(self, ranked: list[float], unseen: float) -> tuple[list[float], bool]:
+        """The probabilities of scores in falling order, and whether there is enough evidence."""
+        best, scale = ranked[0], self.scale
+        evidence = best - self.unseen_penalty * unseen
+        odds = [exp(scale * (score - best)) for score in ranked]
+        unit = (sum(odds) + exp(min(scale * (self.none_score - evidence), 50))) / 1e4
+        return [round(one / unit) / 1e4 for one in odds], evidence >= self.cutoff
 
 
 def unseen_share(keys: list[str], known: frozenset[str] | set[str]) -> float:
     """Numbers do not count as unseen: no training set holds them all."""
+    if known.issuperset(keys):
+        return 0.0
     return sum([key not in known and not key[-1:].isdigit() for key in keys]) / len(keys)

@@ -10,7 +10,8 @@ import numpy as np
 from farman.runtime.scorer import Floats, Ints
 
 FORBIDDEN = -1e9
-_GROUP_CELLS = 1 << 18  # bounds the memory that one step takes
+_GROUP_CELLS = 1 << 17  # keeps a group within the processor's cache
+_max = np.maximum.reduce
 
 TagScores = Callable[[Ints, Ints, Ints], Floats]  # positions, intents, tags: as in Scorer.score_tags
 TokenSpan = tuple[int, int, int, float]  # first token, last token, label, confidence
@@ -39,12 +40,10 @@ def token_spans(path: Sequence[int]) -> Iterator[tuple[int, int, int]]:
 
 
 class _Lattice(NamedTuple):
-    """The intents that take about as many tags, padded to one width k. An axis of 2 is forwards, then backwards."""
+    """The intents that take about as many tags, padded to one width k."""
 
-    index: dict[int, int]  # intent: its place along the intents' axis
     tags: Ints  # (intents, k)
-    entries: Floats  # (2, intents, k)
-    steps: Floats  # (k from, 2, intents, k to)
+    steps: Floats  # (k from and then the sentence's edge, forwards or backwards, intents, k to)
 
 
 class Decoder:
@@ -56,59 +55,66 @@ class Decoder:
 
     def __init__(self, transitions: Floats, labels_by_intent: Sequence[Sequence[int]]) -> None:
         self._transitions = np.where(legal_transitions(len(transitions) - 1), transitions, np.float32(FORBIDDEN))
-        self._tags = [tags_of(labels) for labels in labels_by_intent]
+        self._labels = labels_by_intent
         self._widths = [_padded_width(len(labels)) for labels in labels_by_intent]
+        self._members: dict[int, list[int]] = defaultdict(list)  # width: the intents of its lattice
+        self._places = []  # each intent's place among them
+        for intent, width in enumerate(self._widths):
+            self._places.append(len(self._members[width]))
+            self._members[width].append(intent)
         self._lattice = cache(self._build_lattice)
 
-    def __call__(self, score: TagScores, lengths: Sequence[int], intents: Sequence[int]) -> list[list[TokenSpan]]:
+    def __call__(self, score: TagScores, lengths: Sequence[int], intents: Sequence[int]) -> list[Sequence[TokenSpan]]:
         # Utterances of one length and width are decoded together, and need no mask.
         groups = defaultdict(list)
         position = 0
         for row, (length, intent) in enumerate(zip(lengths, intents, strict=True)):
-            if self._widths[intent] > 1:
-                groups[length, self._widths[intent]].append((row, position, intent))
+            if (width := self._widths[intent]) > 1:
+                groups[length, width].append((row, position, intent, self._places[intent]))
             position += length
-        found: list[list[TokenSpan]] = [[] for _ in lengths]
+        found: list[Sequence[TokenSpan]] = [()] * len(lengths)
         for (length, width), group in groups.items():
-            size = max(1, _GROUP_CELLS // (width * max(width, length)))
+            size = max(1, _GROUP_CELLS // (length * width * width))
             for at in range(0, len(group), size):
-                rows, starts, chosen = zip(*group[at : at + size], strict=True)
-                paths, sureness = self._best_paths(score, self._lattice(width), length, starts, chosen)
-                for row, path, sure in zip(rows, paths, sureness, strict=True):
+                part = group[at : at + size]
+                through = _best_scores(score, self._lattice(width), length, part)
+                paths = through.argmax(2).tolist()
+                if not any(map(any, paths)):
+                    continue
+                through -= _max(through, 2, None, None, True)
+                doubts = np.add.reduce(np.exp(through), 2).tolist()  # the inverse of each best tag's probability
+                for (row, _, intent, _), path, doubt in zip(part, paths, doubts, strict=True):
                     if any(path):  # the token after a span counts too, since it settles where the span ends
-                        found[row] = [(a, b, label, min(sure[a : b + 2])) for a, b, label in token_spans(path)]
+                        labels = self._labels[intent]
+                        found[row] = [(a, b, labels[nth], 1 / max(doubt[a : b + 2])) for a, b, nth in token_spans(path)]
         return found
 
-    def _best_paths(
-        self, score: TagScores, lattice: _Lattice, length: int, starts: Sequence[int], intents: Sequence[int]
-    ) -> tuple[list[list[int]], list[list[float]]]:
-        """For each utterance, its tags and each one's confidence."""
-        count = len(starts)
-        members = np.array([lattice.index[intent] for intent in intents])
-        tags = lattice.tags.take(members, 0)
-        positions = np.add.outer(np.arange(length), starts).ravel()
-        emitted = score(positions, np.array(intents * length), tags[None].repeat(length, 0).reshape(len(positions), -1))
-        emitted = emitted.reshape(length, count, -1)
-        both_ways = np.concatenate([emitted, emitted[::-1]], 1)  # (length, 2 * count, k)
-        width = tags.shape[1]
-        steps = lattice.steps.take(members, 2).reshape(width, -1, width)
-        reached = np.empty_like(both_ways)  # the best score on arriving at a tag
-        reached[0] = best = lattice.entries.take(members, 1).reshape(-1, width)
-        for here, onward in zip(both_ways, reached[1:], strict=False):
-            best = np.maximum.reduce((best + here).T[:, :, None] + steps, 0, None, onward)
-        through = reached[:, :count] + reached[::-1, count:] + emitted
-        through -= np.maximum.reduce(through, 2, keepdims=True)
-        paths = tags[np.arange(count), through.argmax(2)]
-        return paths.T.tolist(), (1 / np.add.reduce(np.exp(through), 2)).T.tolist()
-
     def _build_lattice(self, width: int) -> _Lattice:
-        intents = [intent for intent, own in enumerate(self._widths) if own == width]
-        tags = np.array([self._tags[intent] + [0] * (width - len(self._tags[intent])) for intent in intents])
+        own_tags = [tags_of(self._labels[intent]) for intent in self._members[width]]
+        tags = np.array([own + [0] * (width - len(own)) for own in own_tags])
         padding = np.where((tags == 0) & (np.arange(width) > 0), np.float32(FORBIDDEN), np.float32(0))
+        sources = np.column_stack([tags, np.full(len(tags), -1)])
         both_ways = np.stack([self._transitions, self._transitions.T])
-        steps = both_ways[:, tags[:, :, None], tags[:, None, :]] + padding[:, None, :]
-        index = {intent: place for place, intent in enumerate(intents)}
-        return _Lattice(index, tags, both_ways[:, -1, tags] + padding, steps.transpose(2, 0, 1, 3).copy())
+        steps = both_ways[:, sources[:, :, None], tags[:, None, :]] + padding[:, None, :]
+        return _Lattice(tags, steps.transpose(2, 0, 1, 3).copy())
+
+
+def _best_scores(score: TagScores, lattice: _Lattice, length: int, group: list[tuple[int, int, int, int]]) -> Floats:
+    """(utterances, length, k): the best score of any path through each tag of each token."""
+    count, width = len(group), lattice.tags.shape[1]
+    _, positions, intents, places = np.array(group).repeat(length, 0).T
+    positions += np.arange(count * length) % length
+    through = score(positions, intents, lattice.tags.take(places, 0)).reshape(count, length, width)
+    both_ways = np.concatenate([through, through[:, ::-1]]).transpose(1, 2, 0)  # (length, k, 2 * count)
+    steps = lattice.steps.take(places[::length], 2).reshape(width + 1, -1, width)
+    moves = np.add(steps[:-1], both_ways[:-1, :, :, None], order="C")  # (length - 1, k from, 2 * count, k to)
+    reached = np.empty((length, 2 * count, width), np.float32)  # the best score on arriving at a tag
+    reached[0] = steps[-1]
+    for move, here, onward in zip(moves, reached[..., None].swapaxes(1, 2), reached[1:], strict=False):
+        move += here
+        _max(move, 0, None, onward)
+    through += (reached[:, :count] + reached[::-1, count:]).swapaxes(0, 1)
+    return through
 
 
 def _padded_width(label_count: int) -> int:

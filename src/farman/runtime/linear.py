@@ -13,21 +13,29 @@ from farman.text.tokens import Tokenizer, Tokens
 from farman.values.reader import ValueReader
 
 _CACHE_BYTES = 16 << 20
+_UNITS_AT_ONCE = 128  # keeps the work of summing their weights within the processor's cache
 
 
 class SparseRows(NamedTuple):
     """A compressed sparse row matrix, without the cost of importing SciPy."""
 
-    bounds: np.ndarray
+    counts: Ints  # of each row's entries
+    ends: Ints  # their running total
     columns: np.ndarray
     values: np.ndarray
 
+    @classmethod
+    def of(cls, counts: np.ndarray, columns: np.ndarray, values: np.ndarray) -> Self:
+        """Values are rounded as the model file holds them, so that saving changes no parse."""
+        if not counts.sum() == len(columns) == len(values):
+            raise ValueError("the weights are incomplete")
+        counts = counts.astype(np.intp)
+        return cls(counts, counts.cumsum(), columns, values.astype(np.float16).astype(np.float32))
+
     def add_to(self, target: Floats, target_rows: Ints, rows: Ints) -> None:
         """target[target_rows] += self[rows], where rows may repeat."""
-        starts = self.bounds[rows]
-        counts = self.bounds[rows + 1] - starts
-        ends = counts.cumsum()
-        entries = (starts - ends + counts).repeat(counts)
+        counts = self.counts.take(rows)
+        entries = (self.ends.take(rows) - np.add.accumulate(counts)).repeat(counts)
         entries += np.arange(len(entries))
         cells = (target_rows * target.shape[1]).repeat(counts)
         cells += self.columns.take(entries)
@@ -69,7 +77,7 @@ class LinearScorer:
         blocks, distances = np.array(WINDOW).T
         self._distances = distances[:, None]
         self._block_starts = (self._intent_count + 1 + blocks * tag_count)[:, None]
-        if len(weights.bounds) != len(features) + 2 or weights.columns.max(initial=0) >= self._width:
+        if len(weights.counts) != len(features) + 1 or weights.columns.max(initial=0) >= self._width:
             raise ValueError("the weights do not fit the features")
         self._lock = Lock()
         self._empty_cache(0)
@@ -97,7 +105,9 @@ class LinearScorer:
             if new := set(units).difference(self._rows):
                 if len(self._rows) + len(new) > len(self._table):
                     self._empty_cache(len(new := set(units) - {""}))
-                self._cache(list(new))
+                waiting = list(new)
+                for at in range(0, len(waiting), _UNITS_AT_ONCE):
+                    self._cache(waiting[at : at + _UNITS_AT_ONCE])
             return self._table, np.fromiter(map(self._rows.__getitem__, units), np.intp, len(units))
 
     def _empty_cache(self, room: int) -> None:
@@ -114,11 +124,11 @@ class LinearScorer:
         self._rows.update(zip(units, range(first, first + len(units)), strict=True))
 
     def store(self) -> Stored:
-        bounds, columns, values = self._weights
+        counts, _, columns, values = self._weights
         return {
             "features": "\r".join(self._features).encode(),
             "word_counts": self._word_counts,
-            "counts": np.diff(bounds).astype(columns.dtype),
+            "counts": counts.astype(columns.dtype),
             "columns": columns,
             "values": values.astype(np.float16),
             "tag_bias": self._tag_bias,
@@ -127,9 +137,6 @@ class LinearScorer:
 
     @classmethod
     def restore(cls, stored: Stored, tokenizer: Tokenizer) -> Self:
-        bounds = np.concatenate([[0], stored["counts"].cumsum(dtype=np.intp)])
-        if not bounds[-1] == len(stored["columns"]) == len(stored["values"]):
-            raise ValueError("the weights are incomplete")
-        weights = SparseRows(bounds, stored["columns"], stored["values"].astype(np.float32))
+        weights = SparseRows.of(stored["counts"], stored["columns"], stored["values"])
         features = stored["features"].decode().split("\r")
         return cls(features, stored["word_counts"], weights, stored["tag_bias"], stored["transitions"], tokenizer)

@@ -35,6 +35,21 @@ class Model:
     info: dict[str, Any]  # the recipe, seed, data hash, library versions and held-out scores
     weights: Stored | None = None  # a network's own, kept for training to go on from
 
+    def check(self) -> None:
+        """Raise ValueError if the parts do not fit one another."""
+        tag_count, label_ids = 1 + 2 * len(self.labels), range(len(self.labels))
+        tables = [self.info, self.value_kinds, self.carrier_words, self.edges.weights, self.lexicon.synonyms]
+        fits = (
+            all(isinstance(table, dict) for table in tables)
+            and all(isinstance(name, str) for name in [*self.intents, *(label.name for label in self.labels)])
+            and len(self.labels_by_intent) == (len(self.intents) or 1)
+            and all(label in label_ids for labels in self.labels_by_intent for label in labels)
+            and (not self.labels or self.slot_scorer.transitions.shape == (tag_count + 1, tag_count + 1))
+            and len(self.lexicon.weights) == 2 * len(self.lexicon.phrases)
+        )
+        if not fits:
+            raise ValueError("its parts do not fit one another")
+
     def store(self) -> Stored:
         scorers = {"intent": self.intent_scorer}
         if self.slot_scorer is not self.intent_scorer:

@@ -11,10 +11,10 @@ import numpy as np
 import orjson
 from safetensors import numpy as safetensors
 
-from farman.version import __version__
 from farman.errors import FarmanError
 from farman.files import StrPath, replacing
 from farman.runtime.scorer import Stored
+from farman.version import __version__
 
 FORMAT_VERSION = 1
 _MANIFEST, _ARRAYS = "manifest.json", "arrays.safetensors"

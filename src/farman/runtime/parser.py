@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from farman.text.tokens import Tokens
 from farman.values.reader import ValueReader
 
 _CHUNK_TOKENS = 8192  # scored at once, which bounds memory however large the batch
+_ranked = partial(tuple.__new__, Ranked)  # Ranked._make, at half the cost
 
 
 class Parser:
@@ -45,7 +45,8 @@ class Parser:
     def load(cls, path: StrPath) -> Self:
         with reading_model(path) as stored:
             parser = cls(Model.restore(stored))
-            parser.parse("a 1")  # parts that do not fit one another fail here, and not in use
+            parser.model.check()
+            parser.parse("a 1")  # what is still wrong fails here, and not in use
             return parser
 
     def save(self, path: StrPath) -> None:
@@ -113,18 +114,18 @@ class Parser:
     def _choose_intents(
         self, parses: list[Parse], scores: Floats, unseen: list[float], threshold: float | None
     ) -> list[int]:
-        order = (-scores).argsort(1)[:, :RANKING_LENGTH]
-        probabilities, in_scope = self.model.calibration(scores[np.arange(len(order))[:, None], order], unseen)
-        confidences = probabilities.round(4).ravel().tolist()
-        names = map(self.intents.__getitem__, order.ravel().tolist())
-        ranked = map(partial(tuple.__new__, Ranked), zip(names, confidences, strict=True))
-        for parse, familiar in zip(parses, in_scope.tolist(), strict=True):
-            parse.ranking = ranking = list(islice(ranked, order.shape[1]))
-            intent, parse.confidence = ranking[0]
+        best_first = np.s_[:, : -RANKING_LENGTH - 1 : -1]
+        orders = scores.argsort()[best_first].tolist()
+        scores = np.sort(scores)
+        calibration, name_of = self.model.calibration, self.intents.__getitem__
+        for parse, order, ranked, share in zip(parses, orders, scores[best_first].tolist(), unseen, strict=True):
+            confidences, familiar = calibration(ranked, share)
+            parse.ranking = list(map(_ranked, zip(map(name_of, order), confidences, strict=True)))
+            intent, parse.confidence = parse.ranking[0]
             sure = familiar if threshold is None else parse.confidence >= threshold
             if sure and (intent != OUT_OF_SCOPE or threshold == 0):
                 parse.intent = intent
-        return order[:, 0].tolist()
+        return [order[0] for order in orders]
 
     def _slot(self, tokens: Tokens, span: TokenSpan) -> Slot:
         first, last, label, confidence = span

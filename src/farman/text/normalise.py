@@ -1,5 +1,6 @@
 """The one normaliser: it gives a word the key that features and look-ups use."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 
@@ -9,12 +10,12 @@ APOSTROPHES = "'’‘ʼꞌꞋ`´"
 
 _SAME_LETTER = str.maketrans(
     dict.fromkeys(APOSTROPHES, "'")
-    | {"ي": "ی", "ى": "ی", "ك": "ک", "ە": "ه", "ı": "i", "٫": ".", "−": "-", "–": "-", "⁄": "/"}
+    | {"ي": "ی", "ى": "ی", "ك": "ک", "ە": "ه", "ı": "i", "٫": ".", "−": "-", "–": "-", "⁄": "/", "ـ": ""}
 )
-# Joiners and direction marks, tatweel, the macron, Arabic vowel signs, the dot that İ leaves behind, variation
+# Joiners and direction marks, the macron, Arabic vowel signs, the dot that İ leaves behind, variation
 # selectors, and the space inside a word whose affix was typed apart.
-_UNWRITTEN = regex.compile(r"[\p{Cf}\u0640\u0304\u064b-\u0652\ufe00-\ufe0f\s]|(?<=i)\u0307")
-_FOREIGN_DIGIT = regex.compile(r"[^\D0-9]")
+_UNWRITTEN = regex.compile(r"[\p{Cf}\u0304\u064b-\u0652\ufe00-\ufe0f\s]|(?<=i)\u0307")
+_FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
 
 
 class Normaliser:
@@ -27,7 +28,7 @@ class Normaliser:
     def __init__(self, folds: Mapping[str, str]) -> None:
         self._folds = {_fold(written): _fold(key) for written, key in folds.items()}
         longest_first = sorted(filter(None, self._folds), key=len, reverse=True)
-        self._written = regex.compile("|".join(map(regex.escape, longest_first))) if longest_first else None
+        self._written = re.compile("|".join(map(re.escape, longest_first))) if longest_first else None
 
     def __call__(self, word: str) -> str:
         key = _fold(word) or word
@@ -39,7 +40,7 @@ class Normaliser:
 def _fold(word: str) -> str:
     # ´ is mapped before NFKD, which would turn it into a space and an accent.
     apart = unicodedata.normalize("NFKD", word.replace("´", "'")).casefold().translate(_SAME_LETTER)
-    key = unicodedata.normalize("NFC", _UNWRITTEN.sub("", apart))
+    key = unicodedata.normalize("NFC", apart if apart.isalpha() else _UNWRITTEN.sub("", apart))
     if key.isalpha() or key.isascii():
         return key
     return _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], digit[0])), key)

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
-from farman.version import __version__
 from farman.runtime.confidence import Calibration
 from farman.runtime.lexicon import Lexicon
 from farman.runtime.model import Model
@@ -15,6 +14,7 @@ from farman.schema import Example
 from farman.training.corpus import Corpus
 from farman.training.edges import train_edges
 from farman.values.reader import ValueReader
+from farman.version import __version__
 
 _FEW_INTENTS = 16
 
@@ -69,4 +69,4 @@ def _value_kinds(corpus: Corpus) -> dict[str, list[str]]:
         for span in row.spans:
             texts[span.label].append(row.tokens.text[span.start : span.end])
     reader = ValueReader(corpus.tokenizer)
-    return {label: kinds for label in sorted(texts) if (kinds := reader.learn_kinds(texts[label]))}
+    return {label: kinds for label in sorted(texts) if (kinds := reader.learn_kinds(texts[label], label))}

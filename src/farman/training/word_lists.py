@@ -11,7 +11,7 @@ from farman.runtime.lexicon import Lexicon, compile_pattern
 from farman.schema import Dataset
 from farman.training.corpus import Corpus
 
-_PRIOR = 2.0  # what a match adds to the tag of the label that its list is named after, before any training
+_PRIOR = 5.0  # what a match adds to the tag of the label that its list is named after, before any training
 _MOST_REPEATS = 100_000
 
 

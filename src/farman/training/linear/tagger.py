@@ -26,6 +26,7 @@ _MARGIN = 2.0  # the right tag must win by this much,
 _MISS_MARGIN = 1.3  # and by this much more over O, since new text has slots that look less like slots
 _TRANSITION_RATE = 3.0
 _MARK_VALUE = 2.0
+_UNMARKED_SHARE = 0.4  # of rows, so that values that no list holds are learned too
 _LEAST_ERROR, _LEAST_WEIGHT = 0.015, 0.15
 
 
@@ -60,7 +61,7 @@ class TagTrainer:
     def fit(self, recipe: LinearRecipe, random: np.random.Generator) -> TagWeights:
         batches = [batch for _ in range(recipe.slot_epochs) for batch in self._batches(random)]
         for done, rows in enumerate(track(batches, "Learning slots")):
-            self._learn(rows, recipe.slot_rate * (1 - done / len(batches)))
+            self._learn(rows, random.random(len(rows)) > _UNMARKED_SHARE, recipe.slot_rate * (1 - done / len(batches)))
         sizes = [*(seen.shape[1] for seen in self._seen), len(self._allowed)]
         *blocks, bias, marks = np.split(self._optimiser.weights, np.cumsum(sizes))
         spread = self._sharing.T
@@ -76,10 +77,10 @@ class TagTrainer:
         batches = [batch for group in groups for batch in np.array_split(group, -(-len(group) // size))]
         return [batches[index] for index in random.permutation(len(batches))]
 
-    def _learn(self, rows: Ints, rate: float) -> None:
+    def _learn(self, rows: Ints, marked: np.ndarray, rate: float) -> None:
         places = self._units.places(rows)  # (length, rows)
         tokens = self._first_tokens[rows] + np.arange(len(places))[:, None]
-        golds, intents, marks = self._golds[tokens], self._units.intents[rows], self._marks_at[tokens]
+        golds, intents, marks = self._golds[tokens], self._units.intents[rows], self._marks_at[tokens] * marked
         inputs = self._inputs(places, intents, marks)
         scores = (inputs @ self._optimiser.weights @ self._sharing.T).reshape(*places.shape, -1)
         if len(self._mark_prior):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
 from farman.files import StrPath
@@ -66,7 +67,7 @@ def held_out_intents(
     held_out = _held_out(
         corpus, IntentTrainer(corpus, _augmented(corpus, recipe, seed, {}), recipe), recipe.folds, seed
     )
-    return corpus.intents, calibrate(held_out, _PRIOR, _CUTOFFS)(held_out.scores, held_out.unseen)[0]
+    return corpus.intents, softmax(calibrate(held_out, _PRIOR, _CUTOFFS).scale * held_out.scores, axis=1)
 
 
 def _augmented(corpus: Corpus, recipe: LinearRecipe, seed: int, listed: dict[str, list[str]]) -> Units:
@@ -97,10 +98,7 @@ def _scorer(
     weights = sparse.hstack([intent_columns, sparse.csr_array(squared_lengths[:, None]), tags.columns], "csr")
     used = np.diff(weights.indptr) > 0
     weights = weights[np.flatnonzero(used)].sorted_indices()
-    packed = SparseRows(
-        weights.indptr.astype(np.intp),
-        weights.indices.astype(np.min_scalar_type(weights.shape[1])),
-        weights.data.astype(np.float16).astype(np.float32),  # as the model file will hold them
-    )
+    columns = weights.indices.astype(np.min_scalar_type(weights.shape[1]))
+    packed = SparseRows.of(np.diff(weights.indptr), columns, weights.data)
     features = list(compress(units.names, used))[1:]
     return LinearScorer(features, units.word_counts, packed, tags.bias, tags.transitions, tokenizer)
