@@ -4,19 +4,18 @@ python benchmarks/transfer.py --keep models massive
 python benchmarks/neural_int8.py models/massive.farman
 """
 
-import os
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import torch
+from public_data import data_folder, print_header, print_row
 
 import farman
 from farman.training.neural.export import TorchScorer, export
 from farman.training.neural.network import Network
 from farman.training.neural.weights import KeptWeights
 
-DATA = Path(os.environ.get("FARMAN_DATA") or sys.exit("Set FARMAN_DATA to the folder of public data sets."))
+DATA = data_folder()
 
 
 def main():
@@ -31,12 +30,12 @@ def main():
         "int8 with `reduce_range`, as saved": export(network),
         "int8 without it": export(network, reduce_range=False),
     }
-    print("| weights | intent accuracy | slot F1 | exact match |\n|---|---|---|---|")
+    print_header("weights", "intent accuracy", "slot F1", "exact match")
     for name, scorer in scorers.items():
         parser = farman.Parser(replace(model, intent_scorer=scorer, slot_scorer=scorer))
         scores = farman.evaluate(parser, data, split="dev")
         shares = (scores.intent_accuracy, scores.slot_f1, scores.exact_match)
-        print(f"| {name} | {' | '.join(f'{100 * share:.2f}' for share in shares)} |", flush=True)
+        print_row(name, *(f"{100 * share:.2f}" for share in shares))
 
 
 if __name__ == "__main__":

@@ -4,16 +4,14 @@ The baseline pads to 50, updates every weight and parses eagerly. Both sides tra
 the paper's 128 takes minutes. Weights do not change speed, so the parsers are trained for one update.
 """
 
-import os
 import statistics
-import sys
 import time
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import torch
 import transformers
+from public_data import data_folder, print_header, print_row
 
 import farman
 from farman.languages import load_language
@@ -25,7 +23,7 @@ from farman.training.neural.network import Names, Network
 from farman.training.neural.settings import ENCODERS
 from farman.training.recipes import RECIPES
 
-DATA = Path(os.environ.get("FARMAN_DATA") or sys.exit("Set FARMAN_DATA to the folder of public data sets."))
+DATA = data_folder()
 BATCH, PADDED, TRAINED_ROWS, PARSED_ROWS = 32, 50, 384, 60
 
 
@@ -79,10 +77,8 @@ def main():
     trainer = Trainer(network, replace(recipe.schedule, epochs=1, min_updates=0, batch_size=BATCH))
     rate = len(rows) / seconds(trainer.fit, [Stage("the sample", len(rows), lambda _: rows)])
     del network, trainer
-    print("| what | farman | baseline | ratio |\n|---|---|---|---|")
-    print(
-        f"| mBERT training, utterances a second | {rate:.2f} | {plain_rate:.2f} | {rate / plain_rate:.1f} |", flush=True
-    )
+    print_header("what", "farman", "baseline", "ratio")
+    print_row("mBERT training, utterances a second", f"{rate:.2f}", f"{plain_rate:.2f}", f"{rate / plain_rate:.1f}")
 
     once = {"max_updates": 1, "batch_size": 1, "held_out": 0, "fallback": False}
     parsers = {
@@ -100,7 +96,7 @@ def main():
     plain = statistics.median(times.pop("baseline"))
     for name, own in times.items():
         median = statistics.median(own)
-        print(f"| {name}: one parse, median ms | {median:.1f} | {plain:.0f} | {plain / median:.1f} |")
+        print_row(f"{name}: one parse, median ms", f"{median:.1f}", f"{plain:.0f}", f"{plain / median:.1f}")
 
 
 if __name__ == "__main__":

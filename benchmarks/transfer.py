@@ -7,17 +7,16 @@ With --keep, models and checkpoints stay in DIR: a finished model is reused, and
 
 import argparse
 import logging
-import os
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import torch
+from public_data import data_folder, print_header, print_row
 
 import farman
 
-DATA = Path(os.environ.get("FARMAN_DATA") or sys.exit("Set FARMAN_DATA to the folder of public data sets."))
+DATA = data_folder()
 PERSIAN = "massive/fa-IR.jsonl"
 
 # name: target, source, what train is given besides, and the rows scored as (file, split, noise)
@@ -96,8 +95,7 @@ def main():
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("farman").setLevel(logging.INFO)
     torch.set_num_threads(1)
-    print("| row | scored on | intent accuracy | slot F1 | exact match | ECE | kept | training, CPU-minutes |")
-    print("|---|---|---|---|---|---|---|---|")
+    print_header("row", "scored on", "intent accuracy", "slot F1", "exact match", "ECE", "kept", "CPU-minutes")
     with tempfile.TemporaryDirectory() as scratch:
         for name in given.rows or ROWS:
             path, minutes = trained(name, given.keep or Path(scratch))
@@ -107,8 +105,7 @@ def main():
                 scores = farman.evaluate(parser, farman.read(DATA / file), split=split, noise=noise)
                 shares = (scores.intent_accuracy, scores.slot_f1, scores.exact_match)
                 cells = [name, f"{split}, noise {noise}" if noise else split, *(f"{100 * one:.1f}" for one in shares)]
-                cells += [f"{scores.ece:.3f}", kept, "" if minutes is None else f"{minutes:.1f}"]
-                print(f"| {' | '.join(cells)} |", flush=True)
+                print_row(*cells, f"{scores.ece:.3f}", kept, "" if minutes is None else f"{minutes:.1f}")
 
 
 if __name__ == "__main__":
