@@ -4,12 +4,11 @@ python benchmarks/labelling.py [check] [suggest] [--split dev] [--seeds 3]
 """
 
 import argparse
-import os
-import sys
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 from statistics import fmean
+
+from public_data import data_folder, print_header, print_row
 
 import farman
 
@@ -30,10 +29,10 @@ def flipped_rows_found(rows, seed):
 
 
 def measure_check(folder):
-    print("| data | flipped rows | among that many top suspects |\n|---|--:|--:|")
+    print_header("data", "flipped rows", "among that many top suspects")
     for path in ("snips/train", "massive-10/fa-IR.jsonl", "injongo/twi/train-374.jsonl"):
         flipped, found = flipped_rows_found(farman.read(folder / path).examples, seed=0)
-        print(f"| {path} | {flipped} | {found} ({found / flipped:.1%}) |", flush=True)
+        print_row(path, flipped, f"{found} ({found / flipped:.1%})")
 
 
 def learning_curves(data, split, seed):
@@ -64,13 +63,13 @@ def measure_suggest(folder, split, seeds):
 
     def cells(curves, size):
         if size not in curves[0]:
-            return " | "
+            return "", ""
         exact, words = zip(*(curve[size] for curve in curves), strict=True)
-        return f"{fmean(exact):.1f} ({', '.join(f'{one:.1f}' for one in exact)}) | {fmean(words):,.0f}"
+        return f"{fmean(exact):.1f} ({', '.join(f'{one:.1f}' for one in exact)})", f"{fmean(words):,.0f}"
 
-    print("| rows | suggested: exact match | words | random: exact match | words |\n|--:|--:|--:|--:|--:|")
+    print_header("rows", "suggested: exact match", "words", "random: exact match", "words")
     for size in suggested[0]:
-        print(f"| {size} | {cells(suggested, size)} | {cells(random, size)} |")
+        print_row(size, *cells(suggested, size), *cells(random, size))
     last = max(suggested[0])
     goal = fmean(curve[last][0] for curve in random)
     reached = [size for size in suggested[0] if fmean(curve[size][0] for curve in suggested) >= goal]
@@ -86,9 +85,8 @@ if __name__ == "__main__":
     options.add_argument("--split", default="test")
     options.add_argument("--seeds", type=int, default=3)
     chosen = options.parse_args()
-    folder = Path(os.environ.get("FARMAN_DATA") or sys.exit("Set FARMAN_DATA to the folder of public data sets."))
+    folder = data_folder()
     if "check" in chosen.parts:
         measure_check(folder)
-        print()
     if "suggest" in chosen.parts:
         measure_suggest(folder, chosen.split, chosen.seeds)

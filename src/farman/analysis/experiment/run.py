@@ -8,7 +8,6 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from farman import __version__
 from farman.analysis.evaluate import outcomes_of
 from farman.analysis.experiment.grid import Corpus, Run
 from farman.data import splits
@@ -21,6 +20,7 @@ from farman.training.neural.settings import NeuralRecipe
 from farman.training.recipes import RECIPES
 from farman.training.train import train
 from farman.training.transfer import SCENARIOS
+from farman.version import __version__
 
 Record = dict[str, Any]
 
