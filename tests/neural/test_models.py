@@ -40,6 +40,19 @@ def test_each_recipe_learns_and_its_export_agrees_with_pytorch(model, train, spa
         np.testing.assert_allclose(ours, theirs, atol=0.1 * np.abs(theirs).max() if networks[0].transformer else 1e-4)
 
 
+@pytest.mark.parametrize("family", ["xlm-roberta", "distilbert"])
+def test_other_families_of_encoder_export_for_any_length(family, train, spanish, encoder, networks, tmp_path):
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+    sizes = {"vocab_size": 100, "hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    AutoModel.from_config(AutoConfig.for_model(family, max_position_embeddings=48, **sizes)).save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(encoder).save_pretrained(tmp_path)
+    parser = train(spanish, encoder=tmp_path, epochs=1, frozen_layers=1)
+    batch = [parser.tokenize(text) for text in ["gira", "retrocede 5 metros " * 9]]
+    exported, original = parser.model.intent_scorer.score_intents(batch), TorchScorer(networks[0]).score_intents(batch)
+    np.testing.assert_allclose(exported[1], original[1], atol=0.1)
+
+
 def test_svm_learns_intents_and_leaves_slots_to_fast(spanish, spanish_test, tmp_path):
     farman.train(spanish, model="svm", language="es").save(tmp_path / "model")
     parser = farman.load(tmp_path / "model")

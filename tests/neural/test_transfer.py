@@ -6,6 +6,7 @@ import pytest
 
 import farman
 from farman import Example, FarmanError
+from farman.training import fallback
 from farman.training.neural import trainer
 from farman.training.transfer import SCENARIOS
 
@@ -120,6 +121,51 @@ def test_unlabelled_alone_trains_the_teacher_too(train, spanish, spanish_test):
 def test_options_that_do_not_fit_are_refused(options, message, spanish):
     with pytest.raises(FarmanError, match=message):
         farman.train(spanish, **options)
+
+
+def test_a_side_without_intents_is_not_dropped_in_silence(spanish, english):
+    slots_only = [replace(row, intent=None) for row in spanish]
+    with pytest.raises(FarmanError, match="The target has no intents"):
+        farman.train(slots_only, source=english, model="fast")
+    assert "time" in farman.train(slots_only, source=english, model="fast", task="slots").labels
+
+
+@pytest.mark.parametrize(
+    ("intents", "slots", "kept"),
+    [
+        ((4, 0), (4, 0), ["neural", "neural"]),
+        ((2, 2), (6, 0), ["neural", "neural"]),
+        ((1, 2), (6, 0), ["fast", "neural"]),
+        ((0, 5), (3, 2), ["fast", "fast"]),
+        ((0, 0), (0, 0), ["fast", "fast"]),
+    ],
+)
+def test_the_network_takes_a_part_only_on_clear_evidence(intents, slots, kept, teacher, spanish, monkeypatch):
+    """`intents` and `slots` are how many rows only the network gets right, and how many only `fast` does."""
+    right = fallback.held_out_outcomes(farman.train(spanish).model, list(spanish))
+
+    def outcomes(side):
+        wrong_intents, wrong_slots = (range(side * 10, side * 10 + counts[side]) for counts in (intents, slots))
+        return [
+            one._replace(
+                found_intent="other" if at in wrong_intents else one.gold_intent,
+                found_spans=frozenset() if at in wrong_slots else one.gold_spans,
+            )
+            for at, one in enumerate(right)
+        ]
+
+    monkeypatch.setattr(fallback, "held_out_outcomes", lambda model, _: outcomes(int(model is teacher.model)))
+    rival = replace(teacher.model)
+    contest = fallback.keep_better(teacher.model, rival, rival, []).info["contest"]
+    assert [row["kept"] for row in contest.values()] == kept
+
+
+def test_the_networks_slots_serve_under_fasts_intents(train, spanish, spanish_test, tmp_path):
+    neural = train(spanish, "bilstm-crf", epochs=8).model
+    farman.Parser(fallback.combine(farman.train(spanish, language="es").model, neural)).save(tmp_path / "model")
+    parser = farman.load(tmp_path / "model")
+    assert (parser.model.intent_scorer.kind, parser.model.slot_scorer.kind) == ("linear", "onnx")
+    assert farman.evaluate(parser, spanish_test).exact_match > 0.9
 
 
 def test_an_earlier_model_must_fit(teacher, spanish):

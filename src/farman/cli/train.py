@@ -66,7 +66,7 @@ def train(
     if not (data or source or unlabelled):
         raise FarmanError("There is nothing to train on. Give DATA, as in: farman train commands.csv -o robot.farman")
     _check_output(output, [*(data or ()), *(source or ()), *(dev or ()), vectors, unlabelled, teacher])
-    shorthands = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate}
+    shorthands: dict[str, Any] = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate}
     changes = dict(map(_setting, settings or ())) | {
         name: value for name, value in shorthands.items() if value is not None
     }

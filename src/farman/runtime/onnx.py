@@ -1,7 +1,9 @@
 """The scorer of every neural model: ONNX Runtime, with no PyTorch."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from typing import ClassVar, Self
 
@@ -13,6 +15,7 @@ from farman.runtime.scorer import Floats, Ints, Stored
 from farman.text.tokens import Tokenizer, Tokens
 
 _DROPPED_OUTSIDE = 1.0
+_SHARED_WINDOWS = 8  # a transformer's batch of this many is spread over the cores
 
 
 class WindowScorer(ABC):
@@ -53,15 +56,20 @@ class OnnxScorer(WindowScorer):
         self.graph = graph
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
-        # One utterance is too little work to share out. A run frees the GIL, so callers' threads use the cores.
+        # One utterance is too little work to share out. A run frees the GIL, so threads use the other cores.
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
     def run(self, windows: Sequence[Window]) -> Iterable[tuple[Floats, Floats]]:
+        if not self.reader.splitter or len(windows) < _SHARED_WINDOWS:
+            return map(self._run_one, windows)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return list(pool.map(self._run_one, windows))
+
+    def _run_one(self, window: Window) -> tuple[Floats, Floats]:
         # One unpadded window a call: int8 picks its scale from all that it is given, neighbours included.
-        for window in windows:
-            intents, tags = self._session.run(None, {name: array[None] for name, array in window.arrays.items()})
-            yield intents[0], tags[0]
+        intents, tags = self._session.run(None, {name: array[None] for name, array in window.arrays.items()})
+        return intents[0], tags[0]
 
     def store(self) -> Stored:
         return {

@@ -7,6 +7,8 @@ from farman.progress import log, track
 from farman.runtime.parser import Parser
 from farman.schema import MAX_UTTERANCE_CHARS, Example, Span
 
+_BATCH_SIZE = 128
+
 
 def label_lines(teacher: Parser, lines: Sequence[str], labelled: Sequence[Example], task: str) -> list[Example]:
     """An example for each line that the teacher answers, unless it repeats another line or a `labelled` row."""
@@ -20,7 +22,8 @@ def label_lines(teacher: Parser, lines: Sequence[str], labelled: Sequence[Exampl
     texts = [line for keys, line in distinct.items() if keys not in known]
     examples = [
         Example(parse.text, parse.intent, tuple(Span(one.start, one.end, one.label, one.role) for one in parse.slots))
-        for parse in map(teacher.parse, track(texts, "Labelling"))
+        for start in track(range(0, len(texts), _BATCH_SIZE), "Labelling")
+        for parse in teacher.parse_batch(texts[start : start + _BATCH_SIZE])
         if parse.intent or not teacher.intents
     ]
     report = (

@@ -72,7 +72,7 @@ def train(
     _check_kind(name, recipe, scenario, {"--dev": dev, "--vectors": vectors, "--keep-weights": keep_weights or None})
 
     data = Dataset.of(data).select("train")
-    tokenizer = Tokenizer(load_language(language or data.language or (master and master.language)))
+    tokenizer = Tokenizer(load_language(language or data.language or (master.language if master else None)))
     target = trainable(data, tokenizer, task)
     if master:
         borrowed = label_lines(master, lines, target, task)

@@ -107,6 +107,8 @@ def number_labels(
         raise FarmanError(f"--labels is union or target, not {labels!r}.")
     if labels == "target" and not target:
         raise FarmanError("--labels target needs target rows. Give some, or leave it out.")
+    if task != "slots" and target and source and bool(target[0].intent) != bool(source[0].intent):
+        raise FarmanError(f"The {'source' if target[0].intent else 'target'} has no intents. Give --task slots.")
     examples = target + source if labels == "union" else target
     intents = {example.intent for example in examples if example.intent}
     slots = {SlotLabel(span.label, span.role) for example in examples for span in example.slots}

@@ -69,5 +69,5 @@ def network_inputs(windows: Sequence[Window], device: torch.device) -> dict[str,
 def _padded(arrays: Sequence[NDArray[Any]]) -> Tensor:
     padded = np.zeros((len(arrays), *np.max([array.shape for array in arrays], axis=0)), arrays[0].dtype)
     for row, array in enumerate(arrays):
-        padded[(row, *map(slice, array.shape))] = array
+        padded[row][tuple(map(slice, array.shape))] = array
     return torch.from_numpy(padded)

@@ -46,7 +46,7 @@ class Schedule:
     word_dropout: float = 0.0  # the share of tokens whose embedding is hidden, so that unknown words are learnt
     intent_weight: float = 0.5  # λ
     label_smoothing: float = 0.0
-    frozen_layers: int = 0  # the encoder's lowest
+    frozen_layers: int = 0  # the encoder's lowest, up to half of them
     tune_word_table: bool = False
 
 

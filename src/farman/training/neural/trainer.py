@@ -30,7 +30,7 @@ from farman.training.word_lists import build_lexicon, listed_values
 
 # Intent scores are log-probabilities. Text with no known word is under every cutoff, however sure the network is.
 _PRIOR = Calibration(scale=1.0, none_score=-3.0, unseen_penalty=2.0, cutoff=-1.9)
-_CUTOFFS = (-1.9, -0.9)
+_CUTOFFS = (-1.9, -1.3)
 # With no rows in the target language, all of its words are unseen, and that says nothing.
 _ZERO_SHOT = Calibration(scale=1.0, none_score=-3.0, cutoff=-0.9)
 
@@ -142,5 +142,5 @@ def _fingerprint(material: Material, network: Network, recipe: NeuralRecipe, see
     digest = hashlib.sha256(ascii((recipe, seed, network.names, material.scenario, material.dev)).encode())
     digest.update(ascii((material.target.rows, material.source.rows, material.word_lists.lookups)).encode())
     for weight in network.parameters():
-        digest.update(weight.detach().contiguous().numpy())
+        digest.update(weight.detach().contiguous().numpy().data)
     return digest.hexdigest()
