@@ -55,7 +55,7 @@ def main(names):
             rejected = sum(parse.intent is None for parse in outside) / len(outside)
             answered = scores.intent_accuracy * (1 - withheld)
             print(
-                f"\nclinc: {rejected:.1%} of out-of-scope lines rejected; {answered:.1%} of the others answered rightly."
+                f"\nclinc: {rejected:.1%} of out-of-scope lines rejected; {answered:.1%} of the rest answered rightly."
             )
 
 

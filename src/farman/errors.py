@@ -5,7 +5,7 @@ from importlib.util import find_spec
 _EXTRA_MODULES = {
     "onnx": ("onnxruntime", "tokenizers"),
     "neural": ("torch", "transformers", "onnx", "onnxruntime", "gensim"),
-    "serve": ("fastapi", "uvicorn", "prometheus_client"),
+    "serve": ("fastapi", "uvicorn", "httptools", "prometheus_client"),
     "ros": ("roslibpy",),
     "cluster": ("distributed",),
 }

@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -12,7 +13,8 @@ import orjson
 
 from farman.schema import MAX_UTTERANCE_CHARS
 
-_READ_BYTES = 1 << 17
+_READ_BYTES = 1 << 15
+_UNDECODED = re.compile("[\udc80-\udcff\0]")  # bytes that are not UTF-8, and the zeros of UTF-16
 
 
 def input_batches(texts: list[str] | None) -> Iterator[list[str]]:
@@ -32,6 +34,15 @@ def input_batches(texts: list[str] | None) -> Iterator[list[str]]:
             yield [line[: MAX_UTTERANCE_CHARS + 1] for line in lines]
     if unfinished := unfinished + decode(b"", final=True):
         yield [unfinished.removesuffix("\n")[: MAX_UTTERANCE_CHARS + 1]]
+
+
+def line_fault(line: str) -> str | None:
+    """Why a line cannot be read, if it cannot."""
+    if len(line) > MAX_UTTERANCE_CHARS:
+        return f"The utterance is over the limit of {MAX_UTTERANCE_CHARS:,} characters. Split it into sentences."
+    if _UNDECODED.search(line):
+        return "The utterance is not UTF-8 text. Save or convert the input as UTF-8."
+    return None
 
 
 def print_json(objects: Iterable[dict[str, Any]]) -> None:

@@ -1,17 +1,13 @@
 """`farman parse`."""
 
-import re
 import sys
 from typing import Annotated
 
 import typer
 
 from farman.cli.display import show_parse
-from farman.cli.lines import input_batches, print_json
+from farman.cli.lines import input_batches, line_fault, print_json
 from farman.errors import FarmanError
-from farman.schema import MAX_UTTERANCE_CHARS
-
-_UNDECODED = re.compile("[\udc80-\udcff\0]")
 
 
 def parse(
@@ -29,7 +25,7 @@ def parse(
     parser = load(model)
     count = refused = 0
     for lines in input_batches(text):
-        faults = list(map(_fault, lines))
+        faults = list(map(line_fault, lines))
         if text and any(faults):
             raise FarmanError(next(filter(None, faults)))
         parses = parser.parse_batch(
@@ -50,11 +46,3 @@ def parse(
         count += len(lines)
     if refused:
         raise typer.Exit(2)
-
-
-def _fault(line: str) -> str | None:
-    if len(line) > MAX_UTTERANCE_CHARS:
-        return f"The utterance is over the limit of {MAX_UTTERANCE_CHARS:,} characters. Split it into sentences."
-    if _UNDECODED.search(line):
-        return "The utterance is not UTF-8 text. Save or convert the input as UTF-8."
-    return None

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ FORBIDDEN = -1e9
 _GROUP_CELLS = 1 << 17  # keeps a group within the processor's cache
 _max = np.maximum.reduce
 
-TagScores = Callable[[Ints, Ints, Ints], Floats]  # positions, intents, tags: as in Scorer.score_tags
+TagScores = Callable[[Ints, int, Ints, Ints], Floats]  # Scorer.score_tags, with its state given
 TokenSpan = tuple[int, int, int, float]  # first token, last token, label, confidence
 
 
@@ -67,11 +68,9 @@ class Decoder:
     def __call__(self, score: TagScores, lengths: Sequence[int], intents: Sequence[int]) -> list[Sequence[TokenSpan]]:
         # Utterances of one length and width are decoded together, and need no mask.
         groups = defaultdict(list)
-        position = 0
         for row, (length, intent) in enumerate(zip(lengths, intents, strict=True)):
             if (width := self._widths[intent]) > 1:
-                groups[length, width].append((row, position, intent, self._places[intent]))
-            position += length
+                groups[length, width].append((row, intent, self._places[intent]))
         found: list[Sequence[TokenSpan]] = [()] * len(lengths)
         for (length, width), group in groups.items():
             size = max(1, _GROUP_CELLS // (length * width * width))
@@ -81,12 +80,15 @@ class Decoder:
                 paths = through.argmax(2).tolist()
                 if not any(map(any, paths)):
                     continue
-                through -= _max(through, 2, None, None, True)
-                doubts = np.add.reduce(np.exp(through), 2).tolist()  # the inverse of each best tag's probability
-                for (row, _, intent, _), path, doubt in zip(part, paths, doubts, strict=True):
+                through.sort()
+                leads = (through[..., -1] - through[..., -2]).tolist()  # of each best tag over the next
+                for (row, intent, _), path, lead in zip(part, paths, leads, strict=True):
                     if any(path):  # the token after a span counts too, since it settles where the span ends
                         labels = self._labels[intent]
-                        found[row] = [(a, b, labels[nth], 1 / max(doubt[a : b + 2])) for a, b, nth in token_spans(path)]
+                        found[row] = [
+                            (first, last, labels[nth], 1 / (1 + exp(-min(lead[first : last + 2]))))
+                            for first, last, nth in token_spans(path)
+                        ]
         return found
 
     def _build_lattice(self, width: int) -> _Lattice:
@@ -99,14 +101,13 @@ class Decoder:
         return _Lattice(tags, steps.transpose(2, 0, 1, 3).copy())
 
 
-def _best_scores(score: TagScores, lattice: _Lattice, length: int, group: list[tuple[int, int, int, int]]) -> Floats:
+def _best_scores(score: TagScores, lattice: _Lattice, length: int, group: list[tuple[int, int, int]]) -> Floats:
     """(utterances, length, k): the best score of any path through each tag of each token."""
     count, width = len(group), lattice.tags.shape[1]
-    _, positions, intents, places = np.array(group).repeat(length, 0).T
-    positions += np.arange(count * length) % length
-    through = score(positions, intents, lattice.tags.take(places, 0)).reshape(count, length, width)
+    columns = np.array(group).T
+    through = score(columns[0], length, columns[1], lattice.tags.take(places := columns[2], 0))
     both_ways = np.concatenate([through, through[:, ::-1]]).transpose(1, 2, 0)  # (length, k, 2 * count)
-    steps = lattice.steps.take(places[::length], 2).reshape(width + 1, -1, width)
+    steps = lattice.steps.take(places, 2).reshape(width + 1, -1, width)
     moves = np.add(steps[:-1], both_ways[:-1, :, :, None], order="C")  # (length - 1, k from, 2 * count, k to)
     reached = np.empty((length, 2 * count, width), np.float32)  # the best score on arriving at a tag
     reached[0] = steps[-1]

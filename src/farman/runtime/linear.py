@@ -1,7 +1,8 @@
 """The sparse linear scorer."""
 
 from collections.abc import Sequence
-from itertools import chain, repeat
+from functools import lru_cache
+from itertools import chain, islice, repeat
 from threading import Lock
 from typing import ClassVar, NamedTuple, Self
 
@@ -12,8 +13,9 @@ from farman.runtime.scorer import Floats, Ints, Stored
 from farman.text.tokens import Tokenizer, Tokens
 from farman.values.reader import ValueReader
 
-_CACHE_BYTES = 16 << 20
+_CACHE_BYTES = 10 << 20
 _UNITS_AT_ONCE = 128  # keeps the work of summing their weights within the processor's cache
+_BLOCKS_SEEN, _DISTANCES = np.array(WINDOW).T[..., None, None, None]
 
 
 class SparseRows(NamedTuple):
@@ -30,7 +32,7 @@ class SparseRows(NamedTuple):
         if not counts.sum() == len(columns) == len(values):
             raise ValueError("the weights are incomplete")
         counts = counts.astype(np.intp)
-        return cls(counts, counts.cumsum(), columns, values.astype(np.float16).astype(np.float32))
+        return cls(counts, counts.cumsum(), columns, values.astype(np.float16, copy=False).astype(np.float32))
 
     def add_to(self, target: Floats, target_rows: Ints, rows: Ints) -> None:
         """target[target_rows] += self[rows], where rows may repeat."""
@@ -45,7 +47,7 @@ class SparseRows(NamedTuple):
 class _State(NamedTuple):
     table: Floats
     units: Ints  # the table's row for each word and pair
-    places: Ints  # for each token, its index among the units
+    starts: Ints  # where each utterance begins among them
 
 
 class LinearScorer:
@@ -74,13 +76,13 @@ class LinearScorer:
         self._word_class = ValueReader(tokenizer).word_class
         self._intent_count, tag_count = tag_bias.shape
         self._width = self._intent_count + 1 + BLOCKS * tag_count
-        blocks, distances = np.array(WINDOW).T
-        self._distances = distances[:, None]
-        self._block_starts = (self._intent_count + 1 + blocks * tag_count)[:, None]
+        self._block_starts = self._intent_count + 1 + _BLOCKS_SEEN * tag_count
         if len(weights.counts) != len(features) + 1 or weights.columns.max(initial=0) >= self._width:
             raise ValueError("the weights do not fit the features")
         self._lock = Lock()
-        self._empty_cache(0)
+        self._capacity = max(2, _CACHE_BYTES // (4 * self._width))
+        self._table = np.zeros((self._capacity, self._width), np.float32)
+        self._rows = {"": 0}
 
     def score_intents(self, batch: Sequence[Tokens]) -> tuple[Floats, _State]:
         words, pairs, starts = lay_out(batch)
@@ -89,14 +91,15 @@ class LinearScorer:
         units[1:-1:2] = [pair if pair in self._features else "" for pair in pairs]
         table, rows = self._rows_of(units)
         # A sentence's first unit is the pair that its first word makes with the edge.
-        sums = np.add.reduceat(table[rows, : self._intent_count + 1], [2 * start - 1 for start in starts])
-        places = [range(2 * start, 2 * (start + len(one.keys)), 2) for start, one in zip(starts, batch, strict=True)]
-        return sums[:, :-1] / np.sqrt(sums[:, -1:]), _State(table, rows, np.fromiter(chain(*places), np.intp))
+        firsts = np.array([2 * start - 1 for start in starts])
+        sums = np.add.reduceat(table[rows, : self._intent_count + 1], firsts)
+        return sums[:, :-1] / np.sqrt(sums[:, -1:]), _State(table, rows, firsts)
 
-    def score_tags(self, state: _State, positions: Ints, intents: Ints, tags: Ints) -> Floats:
-        cells = state.units.take(state.places.take(positions) + self._distances) * self._width + self._block_starts
-        scores = np.add.reduce(state.table.take(cells[:, :, None] + tags))
-        scores += self._tag_bias[intents[:, None], tags]
+    def score_tags(self, state: _State, rows: Ints, length: int, intents: Ints, tags: Ints) -> Floats:
+        cells = state.units.take(state.starts.take(rows)[:, None, None] + _window_places(length))
+        cells *= self._width
+        scores = np.add.reduce(state.table.take(cells + (self._block_starts + tags[:, None])))
+        scores += self._tag_bias[intents[:, None], tags][:, None]
         return scores
 
     def _rows_of(self, units: list[str]) -> tuple[Floats, Ints]:
@@ -104,16 +107,21 @@ class LinearScorer:
         with self._lock:
             if new := set(units).difference(self._rows):
                 if len(self._rows) + len(new) > len(self._table):
-                    self._empty_cache(len(new := set(units) - {""}))
+                    new = self._make_room(set(units))
                 waiting = list(new)
                 for at in range(0, len(waiting), _UNITS_AT_ONCE):
                     self._cache(waiting[at : at + _UNITS_AT_ONCE])
             return self._table, np.fromiter(map(self._rows.__getitem__, units), np.intp, len(units))
 
-    def _empty_cache(self, room: int) -> None:
+    def _make_room(self, units: set[str]) -> set[str]:
+        """Forget all but the units met first, which are mostly the commonest. Give those of `units` now missing."""
+        self._rows = dict(islice(self._rows.items(), self._capacity // 2))
+        missing, kept = units.difference(self._rows), len(self._rows)
         # A new table, because another thread may still be reading the old one.
-        self._table = np.zeros((max(room + 1, _CACHE_BYTES // (4 * self._width)), self._width), np.float32)
-        self._rows = {"": 0}
+        table = np.zeros((max(self._capacity, kept + len(missing)), self._width), np.float32)
+        table[:kept] = self._table[:kept]
+        self._table = table
+        return missing
 
     def _cache(self, units: list[str]) -> None:
         features = [unit_features(unit, self._word_class, self._word_counts) for unit in units]
@@ -140,3 +148,9 @@ class LinearScorer:
         weights = SparseRows.of(stored["counts"], stored["columns"], stored["values"])
         features = stored["features"].decode().split("\r")
         return cls(features, stored["word_counts"], weights, stored["tag_bias"], stored["transitions"], tokenizer)
+
+
+@lru_cache(64)
+def _window_places(length: int) -> Ints:
+    """(window, 1, length, 1): the units that each token sees, counted from its sentence's first."""
+    return _DISTANCES + np.arange(1, 2 * length, 2)[:, None]

@@ -18,7 +18,8 @@ from farman.schema import MAX_UTTERANCE_CHARS, OUT_OF_SCOPE, Parse, Ranked, Slot
 from farman.text.tokens import Tokens
 from farman.values.reader import ValueReader
 
-_CHUNK_TOKENS = 8192  # scored at once, which bounds memory however large the batch
+_CHUNK_TOKENS = 6144  # scored at once, which bounds memory however large the batch
+_BEST_FIRST = np.s_[:, : -RANKING_LENGTH - 1 : -1]
 _ranked = partial(tuple.__new__, Ranked)  # Ranked._make, at half the cost
 
 
@@ -106,7 +107,7 @@ class Parser:
         lengths = [len(tokens.keys) for tokens in batch]
         score: TagScores = partial(model.slot_scorer.score_tags, state)
         if any(marks):
-            score = _with_marks(score, marks, lengths, model.lexicon.weights)
+            score = _with_marks(score, marks, model.lexicon.weights)
         for parse, tokens, spans in zip(parses, batch, self._decode(score, lengths, intents), strict=True):
             if spans:
                 parse.slots = [self._slot(tokens, span) for span in spans]
@@ -114,11 +115,10 @@ class Parser:
     def _choose_intents(
         self, parses: list[Parse], scores: Floats, unseen: list[float], threshold: float | None
     ) -> list[int]:
-        best_first = np.s_[:, : -RANKING_LENGTH - 1 : -1]
-        orders = scores.argsort()[best_first].tolist()
-        scores = np.sort(scores)
+        orders = scores.argsort()[_BEST_FIRST].tolist()
+        scores.sort()
         calibration, name_of = self.model.calibration, self.intents.__getitem__
-        for parse, order, ranked, share in zip(parses, orders, scores[best_first].tolist(), unseen, strict=True):
+        for parse, order, ranked, share in zip(parses, orders, scores[_BEST_FIRST].tolist(), unseen, strict=True):
             confidences, familiar = calibration(ranked, share)
             parse.ranking = list(map(_ranked, zip(map(name_of, order), confidences, strict=True)))
             intent, parse.confidence = parse.ranking[0]
@@ -149,16 +149,14 @@ def check_utterance(text: str) -> None:
         )
 
 
-def _with_marks(score: TagScores, marks: list[list[tuple[int, int]]], lengths: list[int], weights: Floats) -> TagScores:
+def _with_marks(score: TagScores, marks: list[list[tuple[int, int]]], weights: Floats) -> TagScores:
     """Add what lookup and regex matches say to a scorer's tag scores."""
-    added = np.zeros((sum(lengths), weights.shape[1]), np.float32)
-    start = 0
-    for found, length in zip(marks, lengths, strict=True):
-        for at, mark in found:
-            added[start + at] += weights[mark]
-        start += length
 
-    def marked(positions: Ints, intents: Ints, tags: Ints) -> Floats:
-        return score(positions, intents, tags) + added[positions[:, None], tags]
+    def marked(rows: Ints, length: int, intents: Ints, tags: Ints) -> Floats:
+        scores = score(rows, length, intents, tags)
+        for place, row in enumerate(rows.tolist()):
+            for at, mark in marks[row]:
+                scores[place, at] += weights[mark].take(tags[place])
+        return scores
 
     return marked

@@ -28,12 +28,12 @@ class Scorer(Protocol):
         """(tags + 1, tags + 1), from row to column. The last index is the sentence's edge: its start and its end."""
 
     def score_intents(self, batch: Sequence[Tokens]) -> tuple[Floats, Any]:
-        """(utterances, intents) scores, and a state for `score_tags`. Each utterance has at least one token."""
+        """A new (utterances, intents) array, and a state for `score_tags`. Each utterance has a token or more."""
 
-    def score_tags(self, state: Any, positions: Ints, intents: Ints, tags: Ints) -> Floats:
-        """A new (n, k) array: the scores of `tags` (n, k) at `positions` (n,), given `intents` (n,).
+    def score_tags(self, state: Any, rows: Ints, length: int, intents: Ints, tags: Ints) -> Floats:
+        """A new (n, length, k) array: the scores of `tags` (n, k) at each token, given `intents` (n,).
 
-        A position counts tokens through the whole batch, one utterance after another.
+        `rows` (n,) picks utterances of the batch that all have `length` tokens.
         """
 
     def store(self) -> Stored: ...

@@ -15,7 +15,7 @@ import regex
 from farman.languages import Language
 from farman.text.normalise import APOSTROPHES, Normaliser
 
-_CACHED = 1 << 14  # words, and characters
+_CACHED = 1 << 13  # words, and characters
 
 # Scripts written without spaces: each letter, with its marks, is a token, so no segmenter is needed.
 _UNSPACED = (

@@ -109,7 +109,7 @@ class TagTrainer:
 
 
 def _seen_features(units: Units, block: int) -> sparse.csr_array:
-    """(features, seen): the value of each feature that a block sees. A word is seen in less detail from further away."""
+    """(features, seen): the value of each feature that a block sees. Further words are seen in less detail."""
     sizes = np.fromiter(map(len, units.names), np.intp)
     if block == SELF:
         values = units.by_kind({WHOLE: 1, CLASS: 1, RARITY: 1, LENGTH: 0.5}) + units.by_kind({GRAM: 0.35}) * (sizes < 5)
