@@ -12,4 +12,4 @@ class LinearRecipe:
     intent_epochs: int = 2
     intent_rate: float = 0.15
     slot_epochs: int = 2
-    slot_rate: float = 0.2
+    slot_rate: float = 0.3

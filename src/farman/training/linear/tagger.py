@@ -22,12 +22,13 @@ from farman.training.linear.recipe import LinearRecipe
 from farman.training.linear.units import GRAM, Units
 
 _WINDOW_BLOCKS, _WINDOW_DISTANCES = np.array(WINDOW).T
-_MARGIN = 2.0  # the right tag must win by this much,
+_MARGIN = 4.0  # the right tag must win by this much,
 _MISS_MARGIN = 1.3  # and by this much more over O, since new text has slots that look less like slots
+_TEMPERATURE = 3.5  # the margins inflate every lead; this brings a slot's confidence back to how often it is right
 _TRANSITION_RATE = 3.0
 _MARK_VALUE = 2.0
 _UNMARKED_SHARE = 0.4  # of rows, so that values that no list holds are learned too
-_LEAST_ERROR, _LEAST_WEIGHT = 0.015, 0.15
+_LEAST_ERROR, _LEAST_WEIGHT = 0.015, 0.2
 
 
 class TagWeights(NamedTuple):
@@ -67,7 +68,8 @@ class TagTrainer:
         spread = self._sharing.T
         columns = [seen @ _pruned(block, spread) for seen, block in zip(self._seen, blocks, strict=True)]
         marks = self._mark_prior + _MARK_VALUE * marks @ spread
-        return TagWeights(sparse.hstack(columns, "csr"), bias @ spread, self._transitions, marks)
+        parts = (sparse.hstack(columns, "csr"), bias @ spread, self._transitions, marks)
+        return TagWeights(*(part / np.float32(_TEMPERATURE) for part in parts))
 
     def _batches(self, random: np.random.Generator) -> list[Ints]:
         """Rows of one length share a batch, so that none needs a mask."""
