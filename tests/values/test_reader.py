@@ -71,6 +71,7 @@ QUANTITIES = {
         ("una hora y cuarto", 4500, "s"),
         ("veinte y un cuarto", 20.25, None),
         ("dos metros y veinte centímetros", 2.2, "m"),
+        ("un metro con veinte centímetros", 1.2, "m"),
         ("cero coma cero cinco", 0.05, None),
         ("dos punto veinticinco metros", 2.25, "m"),
         ("2,5", 2.5, None),
@@ -100,6 +101,9 @@ QUANTITIES = {
         ("a full turn", 2 * pi, "rad"),
         ("half a meter a second", 0.5, "m/s"),
         ("a meter and a half a second", 1.5, "m/s"),
+        ("two more feet", 0.6096, "m"),
+        ("a whole turn", 2 * pi, "rad"),
+        ("a hundred and three quarters", 100.75, None),
         ("5 feet 3 inches", 1.6002, "m"),
     ],
     "fa": [
@@ -143,7 +147,7 @@ UNREADABLE = {
     None: ["", "B12m4", "dos", "1.000", "1,000", "007", "3/4", "12/25/2020", "10:30", "1.2.3", "2-3", "20°C", "9" * 16],
     "es": ["1,500", "dos y tres", "unos metros", "metros", "cuarto", "millones", "un millón y medio", "2º", "mil mil"],
     "en": ["ten five", "seven thirty", "a", "a turn", "twenty third", "2,5", "5 pm", "minus -2", "point five", "3 2 m"],
-    "fa": ["۱/۲ متر", "چهارم", "ساعت پنج", "دو سه متر"],
+    "fa": ["۱/۲ متر", "چهارم", "ساعت پنج", "دو سه متر", "بیست و پنج صدم"],
     "nah": ["once metros", "ome huan eyi", "caxtolli huan chicome"],
 }
 POINTS = {
@@ -179,6 +183,11 @@ def test_two_bare_numbers_are_a_point_where_one_is_expected(text):
 @pytest.mark.parametrize("text", ["(2, - 3)", "x-2 y 3", "(1, 2, 3)", "1 coma 2 coma 3", "(2 s, 3)", "x 2 x 3", "2"])
 def test_a_doubtful_point_stays_text(text):
     assert reader("es").resolve(text, ["point"]) == text
+
+
+def test_a_number_with_a_fraction_is_no_point():
+    assert reader("es").resolve("dos y medio", ["point"]) == "dos y medio"
+    assert reader("es").resolve("dos y medio y tres", ["point"]) == Point(2.5, 3)
 
 
 def test_a_change_of_unit_leaves_no_float_error():

@@ -40,7 +40,7 @@ _SETTINGS = {
         "decimal_marks": _marks(".", ",", "/"),
         "thousands_marks": _marks(".", ","),
     },
-    "units": dict.fromkeys(("per", "of", "verbs", "singular"), _WORDS),
+    "units": dict.fromkeys(("per", "of", "joiners", "modifiers", "verbs", "singular"), _WORDS),
 }
 # For each table: the test of one entry, and an entry to imitate.
 _TABLES: dict[str, tuple[Callable[[str, Any], bool], str]] = {

@@ -17,6 +17,8 @@ def read_digits(key: str, decimal_marks: Sequence[str] = (), thousands_marks: Se
     """
     if not key or (len(key) > MAX_DIGITS and sum(map(str.isdigit, key)) > MAX_DIGITS):
         return None
+    if key.isascii() and key.isdigit() and key[0] != "0":
+        return float(key)
     plain, grouped = _PLAIN.fullmatch(key), _GROUPED.fullmatch(key)
     if grouped and (not plain or grouped[2] in thousands_marks):
         return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")

@@ -27,8 +27,10 @@ class Phrases(Generic[Meaning]):
 
     def match(self, keys: Sequence[str], at: int) -> tuple[Meaning, int] | None:
         """The meaning of the longest phrase that starts at `at`, and where it ends."""
-        if at < len(keys) and keys[at] in self._longest:
-            for end in range(min(at + self._longest[keys[at]], len(keys)), at, -1):
+        if at < len(keys) and (longest := self._longest.get(keys[at])):
+            if longest == 1:
+                return self.meanings[(keys[at],)], at + 1
+            for end in range(min(at + longest, len(keys)), at, -1):
                 if (phrase := tuple(keys[at:end])) in self.meanings:
                     return self.meanings[phrase], end
         return None
@@ -76,8 +78,15 @@ class Lexicon:
         self.folded_symbols = {symbol: unit for symbol, unit in INTERNATIONAL.items() if symbol not in symbols}
         self.per = listed(units, "per", "/")
         self.of = listed(units, "of")
+        self.modifiers = listed(units, "modifiers")
+        self.unit_joiners = listed(units, "joiners", *numbers.get("joiners", ()))
         self.verbs = listed(units, "verbs")
         self.singular = listed(units, "singular")
+
+        # Most tokens start no number, and one look-up here spares them the whole grammar.
+        openings = self.words, self.scales, self.fractions, self.articles, self.decimal_words, self.minus
+        self.number_openings = {keys[0] for table in openings for keys in table.meanings}
+        self.number_sequels = self.number_openings | {keys[0] for keys in self.joiners.meanings} | {"/"}
 
         self.classes = {keys[0]: KINDS[unit.si] for keys, unit in self.units.meanings.items() if len(keys) == 1}
         for table in self.words, self.scales, self.fractions:

@@ -33,7 +33,7 @@ class Measures(Numerals):
         """Adds smaller units (`1 h 30 min`), then divides by a time (`por segundo`)."""
         count, unit, end = first
         amount, si = count * unit.size, unit.si
-        while more := self._counted(self.lexicon.joiners.skip(self.keys, end)):
+        while more := self._counted(self.lexicon.unit_joiners.skip(self.keys, end)):
             rest = more.times * more.unit.size
             if more.unit.si != si or more.unit.size >= unit.size or not 0 < rest < unit.size:
                 break
@@ -45,10 +45,14 @@ class Measures(Numerals):
 
     def _counted(self, at: int) -> _Counted | None:
         """`dos metros`, `half a turn`, `dos metros y medio`, `metro y medio`."""
+        if at + 1 >= len(self.keys):  # a count and its unit take two tokens
+            return None
         number = self.number(at, counting=True)
         count, start = number or (1.0, at)
         if count % 1 or count >= 1e6:
             start = self.lexicon.of.skip(self.keys, start)
+        elif number:
+            start = self.lexicon.modifiers.skip(self.keys, start)
         found = self._unit(start)
         if not found or (abs(count) > 1 and self.lexicon.singular.match(self.keys, start)):
             return None
@@ -71,7 +75,7 @@ class Measures(Numerals):
         # Spanish keyboards have the ordinal sign º and no degree sign. After one digit it is still an ordinal.
         if written == "º" and at and sum(map(str.isdigit, self.keys[at - 1])) > 1:
             return UNITS["deg"], at + 1
-        if unit := self.lexicon.folded_symbols.get(normalize("NFKC", written).lower()):
+        if (symbols := self.lexicon.folded_symbols) and (unit := symbols.get(normalize("NFKC", written).lower())):
             return unit, at + 1
         found = self.lexicon.units.match(self.keys, at)
         if found and self.lexicon.verbs.match(self.keys, at) and not _PAUSES.isdisjoint(self.gap(at)):

@@ -1,6 +1,7 @@
 """The grammar of numbers. Each rule takes a token index, and gives what it read there and where that ends, or None."""
 
 import re
+from functools import lru_cache
 
 from farman.text.tokens import Tokens
 from farman.values.digits import MAX_DIGITS, read_digits
@@ -33,6 +34,8 @@ class Numerals:
 
     def number(self, at: int, counting: bool = False) -> Read:
         """A signed number. `counting` admits what is a number only before a unit: `a`, `point five`, `3/4`."""
+        if not self._holds(at, self.lexicon.number_openings):
+            return None
         start = self.lexicon.minus.skip(self.keys, at)
         written = self.key(start)[:1]
         if written in ("-", "+") and start > at:
@@ -47,11 +50,21 @@ class Numerals:
         start = self.lexicon.joiners.skip(self.keys, at)
         return self._spoken_fraction(start, counting=True) if start > at else None
 
+    def _holds(self, at: int, words: set[str]) -> bool:
+        """Whether a token is in digits, or is one of these words."""
+        return at < len(self.keys) and (self.keys[at] in words or self.keys[at][-1:].isdigit())
+
     def _unsigned(self, at: int, counting: bool) -> Read:
+        if not self._holds(at + 1, self.lexicon.number_sequels) and (alone := self._digits(at)):
+            return alone
         if found := self._spoken_fraction(at, counting) or self._typed_fraction(at, counting):
             return found
         if whole := self._whole(at):
             value, end = whole
+            if not self._holds(end, self.lexicon.number_sequels):
+                return whole
+            if self._may_count_a_fraction(value, end):
+                return None
             # `un millón y medio` adds half a million, not a half.
             takes_fraction = value % 1 == 0 and (value < 1000 or value % 1000 != 0)
             part = takes_fraction and (self.added_fraction(end) or self._typed_fraction(end, counting, mixed=True))
@@ -62,12 +75,20 @@ class Numerals:
         end = self.lexicon.articles.skip(self.keys, at)
         return (1.0, end) if end > at else self._decimals(at)
 
+    def _may_count_a_fraction(self, whole: float, end: int) -> bool:
+        """`بیست و پنج صدم` is 25/100, or 20 and 5/100."""
+        count = self.lexicon.words.match(self.keys, self.lexicon.joiners.skip(self.keys, end))
+        part = (
+            count and count[0] < _room(whole, self.lexicon.base) and self.lexicon.fractions.match(self.keys, count[1])
+        )
+        return bool(part and whole < part[0])
+
     def _digits(self, at: int) -> Read:
         key = self.key(at).lstrip("+-")
         if not key[-1:].isdigit():
             return None
         end = at + 1
-        if len(key) <= 3 and key.isdigit():
+        if len(key) <= 3 and key.isdigit() and self.key(end).isdigit():
             while len(key) <= MAX_DIGITS and _GROUP.fullmatch(self.gap(end) + self.key(end)):
                 key, end = key + self.key(end), end + 1
         marks = ["."] if "٫" in self.tokens.text else self.lexicon.decimal_marks
@@ -85,7 +106,7 @@ class Numerals:
             return None
         elif lexicon.scales.match(keys, after := lexicon.articles.skip(keys, start)):
             end = after
-        while True:
+        while self._holds(end, lexicon.number_sequels):
             at = lexicon.joiners.skip(keys, end) if parts else end
             joined = at > end
             if joined and self._spoken_fraction(at, counting=True):
@@ -94,9 +115,9 @@ class Numerals:
                 above = parts if joined else [part for part in parts if part >= scale[0]]
                 below = parts[len(above) :]
                 product = scale[0] * (sum(below) if below else 1)
-                if above and product >= self._room(above[-1]):
+                if above and product >= _room(above[-1], lexicon.base):
                     break
-                parts, room, end = [*above, product], self._room(product), scale[1]
+                parts, room, end = [*above, product], _room(product, lexicon.base), scale[1]
                 continue
             word: Read = lexicon.words.match(keys, at)
             if not word and room >= 1000 and self.key(at).isdigit():
@@ -105,13 +126,8 @@ class Numerals:
             ten_five = lexicon.base == 10 and parts[-1:] == [10] and not joined
             if not word or (parts and (ten_five or not 0 < word[0] < room)):
                 break
-            parts, room, end = [*parts, word[0]], self._room(word[0]), word[1]
+            parts, room, end = [*parts, word[0]], _room(word[0], lexicon.base), word[1]
         return (float(sum(parts)), end) if parts else None
-
-    def _room(self, value: float) -> int:
-        """The last place of a number: what is added to it must be smaller. For 30 it is 10; for 40 in base 20, 20."""
-        places = _PLACES[self.lexicon.base]
-        return next((place for place in places if place <= value and value % place == 0), 0)
 
     def _decimals(self, at: int) -> Read:
         """`point five`, `coma cero cinco`, `point twenty five`."""
@@ -153,3 +169,9 @@ class Numerals:
             return (int(top) / int(bottom), at + 3) if common else None
         value = None if common or mixed else read_digits(f"{top}.{bottom}", ["."], [])
         return None if value is None or not (top + bottom).isdigit() else (value, at + 3)
+
+
+@lru_cache(1024)
+def _room(value: float, base: int) -> int:
+    """The last place of a number: what is added to it must be smaller. For 30 it is 10; for 40 in base 20, 20."""
+    return next((place for place in _PLACES[base] if place <= value and value % place == 0), 0)

@@ -29,6 +29,8 @@ def read_point(lexicon: Lexicon, tokens: Tokens, expected: bool = False) -> Poin
         if not (first := _coordinate(lexicon, _part(tokens, 0, cut))):
             continue
         comma = not _COMMAS.isdisjoint(whole.gap(cut))
+        if not comma and (fraction := whole.added_fraction(cut)) and fraction[1] == len(keys):
+            continue  # `dos y medio` is one number
         for start in {cut, lexicon.pair_joiners.skip(keys, cut)}:
             second = _coordinate(lexicon, _part(tokens, start, len(keys)))
             # In `2 - 3` the dash may be a sign, a range or a pause.
