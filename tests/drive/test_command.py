@@ -24,16 +24,27 @@ def test_json(cli):
 
 
 def test_stdin_keeps_the_pose_and_answers_every_line(cli):
-    lines = "\ufeffgira a la izquierda\r\n\r\nno avances\r\n" + "a" * 6000 + "\r\navanza dos metros"
+    lines = "\ufeffgira a la izquierda\r\n\r\nno avances\r\navanza dos metros"
     answers = trips(cli("drive", "robot-es", "--json", stdin=lines))
-    assert [bool(trip["refused"]) for trip in answers] == [False, True, True, True, False]
+    assert [bool(trip["refused"]) for trip in answers] == [False, True, True, False]
     assert answers[-1]["pose"] == {"x_m": 0.0, "y_m": 2.0, "yaw_rad": 1.5708}
 
 
-def test_a_line_that_is_not_utf8_is_refused(cli):
-    (trip,) = trips(cli("drive", "robot-es", "--json", stdin="avanza 1½ metros".encode("cp1252")))
-    assert "UTF-8" in trip["refused"]
-    assert trip["steps"] == []
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("avanza 1½ metros".encode("cp1252"), "UTF-8"), (b"avanza un metro" + b" " * 6000 + b"no", "5,000")],
+    ids=["undecodable", "long"],
+)
+def test_a_line_that_cannot_be_read_is_an_error_and_the_rest_still_run(cli, line, cause):
+    result = cli("drive", "robot-es", "--json", stdin=line + b"\navanza dos metros")
+    unread, driven = map(json.loads, result.out.splitlines())
+    assert result.status == 2
+    assert "stdin:1" in result.err
+    assert cause in unread["error"]
+    assert unread["refused"]
+    assert unread["steps"] == []
+    assert "error" not in driven
+    assert driven["pose"]["x_m"] == 2
 
 
 def test_coordinates_count_from_the_start_and_limits_from_the_robot(cli):
@@ -86,6 +97,7 @@ def test_a_robot_that_stayed_still_is_plotted_too(cli, tmp_path):
     [
         (["--plot", "path.gif"], ".png"),
         (["--limits", "missing.toml"], "missing.toml"),
+        (["a" * 5001], "5,000"),
         (["--open-loop"], "--ros"),
         (["--ros", "ws://", "--odom", "my odom"], "topic's name"),
         (["--ros", "ws://", "--cmd-vel-type", "Pose"], "TwistStamped"),

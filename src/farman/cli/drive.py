@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from farman.cli.display import console, printable
-from farman.cli.lines import input_batches, print_json
+from farman.cli.lines import input_batches, line_fault, print_json
 from farman.errors import FarmanError
 
 if TYPE_CHECKING:
@@ -56,9 +56,12 @@ def drive(
         raise FarmanError("The topic options and --open-loop are for a ROS 2 robot. Add --ros ws://HOST:PORT.")
     if plot:
         plotting.check_plot_path(plot)
+    if fault := next(filter(None, map(line_fault, text or ())), None):
+        raise FarmanError(fault)
     planner = Planner(load(model), Limits.read(limits) if limits else None)
     typing = not text and sys.stdin.isatty()
     trips: list[Trip] = []
+    all_read = True
     try:
         with ExitStack() as held:
             robot = None
@@ -73,11 +76,14 @@ def drive(
             live = robot and not text and not stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode)
             if typing:
                 print("Type a command. Ctrl-D ends.\n> ", end="", file=sys.stderr, flush=True)
-            for trip in driver.follow(utterances) if live else map(driver.drive, utterances):
+            for number, trip in enumerate(driver.follow(utterances) if live else map(driver.drive, utterances), 1):
                 if plot:
                     trips.append(trip)
+                if fault := line_fault(trip.plan.text):
+                    print(f"Error: stdin:{number}: {fault}", file=sys.stderr)
+                    all_read = False
                 if as_json:
-                    print_json([trip.to_dict()])
+                    print_json([trip.to_dict() | {"error": fault} if fault else trip.to_dict()])
                 else:
                     _show_end(trip)
                 if typing:
@@ -87,6 +93,8 @@ def drive(
             print(file=sys.stderr)
         if plot and (trips or not sys.exception()):
             plotting.plot(trips, plot)
+    if not all_read:
+        raise typer.Exit(2)
 
 
 @contextmanager
