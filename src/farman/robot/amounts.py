@@ -37,7 +37,7 @@ def step_for(command: Command, limits: Limits, assumed: list[str]) -> Step:
 
 def _turn(command: Command, limits: Limits, assumed: list[str]) -> Turn:
     extent, sign = command.extent, -1 if Role.RIGHT in command.roles else 1
-    angle = math.pi if Role.HALF_TURN in command.roles else None
+    angle = math.pi if command.is_half_turn else None
     if extent:
         if not isinstance(extent.value, Quantity):
             refuse(f"{extent} is no angle; give one in degrees")

@@ -53,7 +53,13 @@ class Command:
 
     @property
     def has_amount(self) -> bool:
-        return bool(self.extent or self.time or Role.HALF_TURN in self.roles)
+        return bool(self.extent or self.time or self.is_half_turn)
+
+    @property
+    def is_half_turn(self) -> bool:
+        """A phrase that is also a plain turn verb is a half turn only with no side: `da la vuelta (a la derecha)`."""
+        phrases = [word for word in self.words if Role.HALF_TURN in word.roles]
+        return any(Role.TURN_VERB not in word.roles or not self.roles & SIDES for word in phrases)
 
     @property
     def is_solid(self) -> bool:

@@ -1,7 +1,6 @@
 """Carrying out utterances one after another, on a simulated robot or a real one."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from queue import SimpleQueue
@@ -13,8 +12,6 @@ from farman.robot.limits import pose_after
 from farman.robot.planner import Planner
 from farman.robot.simulator import Simulator
 from farman.robot.steps import Move, Plan, Pose, Step, Stop, Turn
-
-_UNDECODED = re.compile("[\udc80-\udcff\ufffd\0]")
 
 
 class Robot(Protocol):
@@ -91,9 +88,6 @@ class Driver:
             yield self._run(plan, halted)
 
     def _plan(self, text: str) -> Plan:
-        # Planning without the lost letters would turn a mis-encoded `1½ metros` into one metre.
-        if _UNDECODED.search(text):
-            return Plan(text, refused="the utterance is not UTF-8 text")
         try:
             return self._planner.plan(text, self._robot.pose)
         except FarmanError as error:

@@ -1,6 +1,6 @@
 """From an utterance to a plan.
 
-    text ─▶ words ─▶ screening ─▶ commands ─▶ the model's check of each ─▶ steps ─▶ limits
+    text ─▶ words ─▶ screening ─▶ commands ─▶ their order ─▶ the model's check of each ─▶ steps ─▶ limits
 
 The vocabulary and the model read each command apart, and the robot moves only when they agree.
 """
@@ -12,11 +12,12 @@ from farman.errors import FarmanError
 from farman.robot.amounts import step_for
 from farman.robot.commands import Command
 from farman.robot.limits import Limits
+from farman.robot.ordering import in_order
 from farman.robot.screening import QUESTION_MARKS, calls_for_stop, screen
 from farman.robot.sequence import Clause, split_commands
 from farman.robot.steps import Plan, Pose, Stop
 from farman.robot.vocabulary import BACKWARD, FORWARD, INTENTS, STOP, Role, Vocabulary
-from farman.robot.words import JOINERS, Refusal, Word, read_words, refuse
+from farman.robot.words import JOINERS, ORDERS, Refusal, Word, read_words, refuse
 from farman.runtime.parser import Parser
 from farman.schema import Parse
 from farman.values.reader import ValueReader
@@ -24,7 +25,7 @@ from farman.values.reader import ValueReader
 MAX_WORDS = 200
 _SLOTS = ("angle", "coordinate", "distance", "time", "turn", "velocity")
 # Beside a stop, these ask for something that stopping at once does not do.
-_MORE_THAN_A_STOP = JOINERS | {Role.VALUE, Role.NEGATION, Role.CONDITION, Role.PLACE, Role.REMARK}
+_MORE_THAN_A_STOP = JOINERS | ORDERS | {Role.VALUE, Role.NEGATION, Role.CONDITION, Role.PLACE, Role.REMARK}
 
 _readers: WeakKeyDictionary[Parser, tuple[Vocabulary, ValueReader]] = WeakKeyDictionary()
 
@@ -62,7 +63,7 @@ class Planner:
         words = read_words(tokens, parse, self._vocabulary, self._values)
         try:
             screen(text, words, self._vocabulary.nearest)
-            clauses = split_commands(text, words)
+            clauses = in_order(split_commands(text, words))
             if len(clauses) > 1:
                 parses = self.parser.parse_batch(clause.text for clause in clauses)
             assumed: list[str] = []

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 
 from farman.robot.commands import Command, read_command
 from farman.robot.vocabulary import STOP, TURN, Role
-from farman.robot.words import CONTENT, JOINERS, PACES, SIDES, Refusal, Word, refuse
+from farman.robot.words import CONTENT, JOINERS, ORDERS, PACES, SIDES, Refusal, Word, refuse
 
 _LONGEST_COMMAND = 10  # words with content
 
@@ -50,7 +50,6 @@ def split_commands(text: str, words: list[Word]) -> list[Clause]:
         taken += len(command.words)
         edges.append(_edge(words, places[taken - 1], places[taken]))
     parts = [words[start:end] for start, end in pairwise([*edges, len(words)])]
-    _check_order(parts, commands)
     if len(parts) == 1:
         return [Clause(commands[0], text, words)]
     return [Clause(command, _text_of(text, part), part) for command, part in zip(commands, parts, strict=True)]
@@ -124,7 +123,7 @@ def _may_follow(first: Command, gap: Gap, second: Command) -> bool:
 
 def _may_restate(first: Command, second: Command) -> bool:
     """`sigue derecho y avanza dos metros` may be one move, and `ve y gira` one turn."""
-    if first.roles <= {Role.GO_VERB}:
+    if first.roles & CONTENT == {Role.GO_VERB}:
         return True
     if first.intent != second.intent or (first.has_amount and second.has_amount):
         return False
@@ -140,7 +139,7 @@ def _way(command: Command) -> object:
 
 def _gap(words: list[Word]) -> Gap:
     """From the words after one with content, up to and with the next."""
-    if any(Role.SEQUENCER in word.roles for word in words):
+    if any(word.has(ORDERS | {Role.SEQUENCER}) for word in words):
         return Gap.THEN
     if any(Role.JOINER in word.roles for word in words):
         return Gap.AND
@@ -150,23 +149,12 @@ def _gap(words: list[Word]) -> Gap:
 def _edge(words: list[Word], last: int, first: int) -> int:
     """Where a clause starts, among the fillers and links between two commands."""
     between = range(last + 1, first + 1)
-    marked = [at for at in between if words[at].has(JOINERS)] or [at for at in between if words[at].after_pause]
+    marked = [at for at in between if words[at].has(JOINERS | ORDERS)] or [
+        at for at in between if words[at].after_pause
+    ]
     return marked[0] if marked else last + 1
 
 
-def _check_order(parts: list[list[Word]], commands: tuple[Command, ...]) -> None:
-    words = [word for part in parts for word in part]
-    for word in words[len(parts[0]) :]:
-        if Role.OPENER in word.roles:
-            refuse(f"{word} puts the commands out of order")
-    if Role.JOINER in words[-1].roles or (Role.SEQUENCER in words[-1].roles and len(parts) == 1):
-        refuse(f"nothing follows {words[-1]}")
-    if any(command.intent != STOP for command in commands):
-        for before, word in zip([None, *words], words, strict=False):
-            if Role.CANCEL in word.roles and not (before and before.has(JOINERS)):  # `and wait` is a stop in its place
-                refuse(f"{word} takes the command back")
-
-
 def _text_of(text: str, part: list[Word]) -> str:
-    said = [word for word in part if not word.has(JOINERS)]
+    said = [word for word in part if not word.has(JOINERS | ORDERS)]
     return text[said[0].start : said[-1].end]

@@ -38,8 +38,16 @@ class Role(StrEnum):
     JOINER = "joiners"
     SEQUENCER = "sequencers"
     OPENER = "openers"
+    BEFORE = "before"
+    AFTER = "after"
+    AGAIN = "again"
+    RETURN = "returns"
+    HESITATION = "hesitations"
+    INTERJECTION = "interjections"
     LINK = "links"
+    GOAL = "goals"
     WITHIN = "within"
+    BESIDE = "beside"
     DELAY = "delays"
     PLACE = "places"
     FILLER = "fillers"
@@ -87,6 +95,10 @@ class Vocabulary:
         self.phrases = Phrases(tokenize, ((spelling[keys], frozenset(roles)) for keys, roles in listed.items()))
         self._single_words = {keys[0]: phrase for keys, phrase in spelling.items() if len(keys) == 1}
         self.learnt = _learn(carrier_words, {key for keys in listed for key in keys})
+
+    def roles_of(self, key: str) -> Roles:
+        """The listed roles of one token, by itself."""
+        return self.phrases.meanings.get((key,), frozenset())
 
     def is_remark(self, written: str) -> bool:
         return bool(self._remarks) and self._as_written(written) in self._remarks
