@@ -41,7 +41,25 @@ def test_reader_options_and_to(cli, saved, tmp_path):
 def test_an_input_or_an_unknown_format_is_refused_as_output(cli, saved, tmp_path):
     path = saved("text,intent,notes\na,b,keep me\n", "mine.csv")
     assert cli("convert", path, "-o", path).status == 2 and "keep me" in path.read_text()
-    assert "jsonl, csv" in cli("convert", path, "-o", tmp_path / "out.doc").err
+    assert ".jsonl, .csv" in cli("convert", path, "-o", tmp_path / "out.doc").err
+    assert "--to one of: jsonl, csv" in cli("convert", path, "-o", tmp_path / "out.csv", "--to", "doc").err
+
+
+def test_a_file_that_is_read_as_part_of_a_folder_is_refused_as_output(cli, saved, tmp_path):
+    path = saved("text,intent,notes\na,b,keep me\n", "data/mine.csv")
+    assert cli("convert", path.parent, "-o", path).status == 2 and "keep me" in path.read_text()
+    assert cli("convert", path.parent, "-o", path.with_name("new.jsonl")).status == 0
+    words = saved("a  b\n", "seq/seq.in")
+    saved("greet\n", "seq/label")
+    assert "is an input" in cli("convert", words, "-o", words.parent).err
+
+
+def test_a_dash_is_stdout(cli, saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = saved("text,intent\nışık,on\n")
+    assert json.loads(cli("convert", path, "-o", "-").out) == {"text": "ışık", "intent": "on", "slots": []}
+    assert "- ışık" in cli("convert", path, "-o", "-", "--to", "rasa").out
+    assert cli("convert", path, "-o", "-", "--to", "seq").status == 2 and not (tmp_path / "-").exists()
 
 
 def test_a_formula_stays_text(tmp_path):

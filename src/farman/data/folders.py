@@ -11,20 +11,8 @@ from farman.progress import log
 
 Files = dict[str, Location]  # by their path inside the folder, with / between its parts
 
-_DATA_SUFFIXES = (
-    ".jsonl",
-    ".json",
-    ".csv",
-    ".tsv",
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".yml",
-    ".yaml",
-    ".conll",
-    ".txt",
-    "/seq.in",
-)
+ROW_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".yml", ".yaml", ".conll")
+_DATA_SUFFIXES = (*ROW_SUFFIXES, ".txt", "/seq.in")
 
 
 def files_under(folder: Path) -> Files:

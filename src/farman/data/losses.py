@@ -5,6 +5,16 @@ from collections import Counter
 from farman.progress import log
 
 
+def counted(count: int, what: str) -> str:
+    """A count and its noun, with `(s)` where the plural goes if that is not at the end.
+
+    >>> counted(1, "row"), counted(1200, "row(s) skipped")
+    ('1 row', '1,200 rows skipped')
+    """
+    plural = "" if count == 1 else "s"
+    return f"{count:,} {what.replace('(s)', plural) if '(s)' in what else what + plural}"
+
+
 class Losses:
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
@@ -20,4 +30,4 @@ class Losses:
         for what, count in self._counts.items():
             place = self._first_place[what]
             where = place and (f" See {place}." if count == 1 else f" The first is at {place}.")
-            log.warning("%d %s.%s", count, what.replace("(s)", "" if count == 1 else "s"), where)
+            log.warning("%s.%s", counted(count, what), where)

@@ -11,8 +11,9 @@ from typing import Any, cast
 
 from farman.data.collector import Collector
 from farman.data.findings import FileError, Finding, NotDataError, RowError
-from farman.data.folders import Files, files_in, files_under, named_splits
+from farman.data.folders import ROW_SUFFIXES, Files, files_in, files_under, named_splits
 from farman.data.formats import conll, delimited, dialogflow, json_document, jsonl, seq, word_tags
+from farman.data.formats.columns import NO_COLUMN
 from farman.data.options import ReadOptions
 from farman.data.source import Location, Source
 from farman.errors import FarmanError
@@ -33,11 +34,7 @@ def read(*paths: StrPath, **options: Any) -> Dataset:
     `encoding`, as on the command line.
     """
     collector = _collect(paths, options)
-    if errors := collector.errors:
-        lines = list(map(str, errors[:_SHOWN_ERRORS]))
-        if len(errors) > _SHOWN_ERRORS:
-            lines.append(f"And {len(errors) - _SHOWN_ERRORS:,} more: `farman check` lists them all.")
-        raise FarmanError("\n".join(lines))
+    _refuse_errors(collector.errors)
     collector.losses.warn()
     _warn_of_case(collector.dataset)
     return collector.dataset
@@ -50,9 +47,30 @@ def read_leniently(*paths: StrPath, **options: Any) -> tuple[Dataset, list[Findi
     return collector.dataset, collector.errors
 
 
-def read_lines(path: StrPath, encoding: str | None = None) -> list[str]:
-    """Unlabelled text: the lines of a file that are not blank."""
-    return list(filter(None, map(str.strip, Source.load(Path(path), encoding).lines())))
+def read_lines(path: StrPath, encoding: str | None = None, **options: Any) -> list[str]:
+    """Unlabelled text: the lines of a file that are not blank, or the texts of a sheet or export without any labels."""
+    path = Path(path)
+    if (suffix := path.suffix.lower()) in ROW_SUFFIXES:
+        choices = ReadOptions(encoding=encoding, **options | {"intent_column": NO_COLUMN})
+        collector = Collector(choices, several_files=True)  # the options may be meant for the command's labelled data
+        collector.file = str(path)
+        try:
+            _read_file(path, collector)
+        except NotDataError:
+            if suffix not in (".csv", ".tsv"):  # with no header, these are plain lines
+                raise
+        else:
+            _refuse_errors(collector.errors)
+            return [row.text for row in collector.dataset]
+    return list(filter(None, map(str.strip, Source.load(path, encoding).lines())))
+
+
+def _refuse_errors(errors: list[Finding]) -> None:
+    if errors:
+        lines = list(map(str, errors[:_SHOWN_ERRORS]))
+        if len(errors) > _SHOWN_ERRORS:
+            lines.append(f"And {len(errors) - _SHOWN_ERRORS:,} more: `farman check` lists them all.")
+        raise FarmanError("\n".join(lines))
 
 
 def _collect(paths: tuple[StrPath, ...], options: dict[str, Any]) -> Collector:
@@ -160,6 +178,8 @@ def _read_zip(source: Source, collector: Collector) -> None:
         from farman.data.formats import xlsx
 
         xlsx.read(source, archive, collector)
+    elif "arrays.safetensors" in names:
+        raise NotDataError(source.name, 0, "this is a trained model, not data. Give a file of labelled examples.")
     elif "mimetype" in names or "[Content_Types].xml" in names:
         raise NotDataError(source.name, 0, "farman does not read this kind of document. Save it as .xlsx or .csv.")
     else:

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from farman.schema import Dataset, Example
 
@@ -22,7 +23,7 @@ def split(data: Dataset, seed: int = 0, shares: Sequence[float] = (0.65, 0.15, 0
         emptiest = min(range(len(parts)), key=lambda part: (len(parts[part]) + 0.5) / (shares[part] or 1e-12))
         parts[emptiest if group[0].intent in seen else 0] += group
         seen.add(group[0].intent)
-    return [data.with_examples(Example(e.text, e.intent, e.slots, None, e.file, e.line) for e in p) for p in parts]
+    return [data.with_examples(replace(example, split=None) for example in part) for part in parts]
 
 
 def shots(data: Dataset, k: int, seed: int = 0) -> Dataset:

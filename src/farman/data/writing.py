@@ -11,6 +11,7 @@ from farman.files import StrPath, replacing
 from farman.schema import Dataset, Example
 
 FORMATS = ("jsonl", "csv", "tsv", "xlsx", "rasa", "conll", "seq")
+_SUFFIXES = ".jsonl, .csv, .tsv, .xlsx, .yml (Rasa), .conll"
 _OTHER_NAMES = {"yml": "rasa", "yaml": "rasa", "rasa-yaml": "rasa", "seq.in": "seq", "seqin": "seq"}
 
 
@@ -35,7 +36,8 @@ def write(dataset: Iterable[Example], path: StrPath, format: str | None = None) 
 def choose_format(path: StrPath, format: str | None) -> str:
     name = (format or Path(path).suffix.removeprefix(".") or "seq").lower()
     if (name := _OTHER_NAMES.get(name, name)) not in FORMATS:
-        raise FarmanError(f"{path}: farman does not write {name!r}. Choose with --to: {', '.join(FORMATS)}.")
+        remedy = f"Give --to one of: {', '.join(FORMATS)}." if format else f"End the name in one of: {_SUFFIXES}."
+        raise FarmanError(f"{path}: farman does not write {name!r}. {remedy}")
     return name
 
 

@@ -19,6 +19,7 @@ _TAGS = ("tags", "iob", "bio", "iob tags", "bio tags")
 _SPLIT = ("split", "partition")
 NO_COLUMN = "none"
 _TITLE_ROWS = 50
+_LAYOUT = "Give a sheet with the columns 'text' and 'intent', or name your own with --text-column."
 
 
 @dataclass
@@ -63,7 +64,10 @@ def find_columns(file: str, head: Sequence[Row], options: ReadOptions) -> Column
     chooser = _Chooser(file, header)
     text = chooser.find("--text-column", options.text_column, _TEXT)
     if text is None:
-        raise NotDataError(file, header[0], chooser.missing("--text-column", options.text_column or "text"))
+        message = chooser.missing("--text-column", options.text_column or "text")
+        if _filled(header[1]) == 1 and not options.text_column:  # more likely plain sentences, or no data at all
+            message = f"no header or labels were found: it starts with {''.join(header[1]).strip()[:40]!r}. {_LAYOUT}"
+        raise NotDataError(file, header[0], message)
     named = options.slot_columns or ()
     labels = [label.strip() for label in (named.split(",") if isinstance(named, str) else named) if label.strip()]
     slots = {label: chooser.require("--slot-columns", label) for label in labels}

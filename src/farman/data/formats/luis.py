@@ -24,6 +24,11 @@ def read(app: Node, collector: Collector) -> None:
         with collector.at(pattern.line):
             if pattern.get("activated", True):
                 collector.regex(pattern.text("name"), pattern.text("regexPattern", "") or pattern.text("pattern"))
+    # LUIS finds these by matching alone, so people seldom mark them. farman learns a slot only from marked examples.
+    marked = {span.label for example in collector.dataset for span in example.slots}
+    for entity in app.nodes("closedLists") + app.nodes("regex_entities"):
+        if entity.text("name") not in marked:
+            collector.at(entity.line).lose("list or regex slot(s) that `parse` will not give until examples mark them")
     for template in app.nodes("patterns"):
         collector.at(template.line).lose("LUIS pattern(s) left out: farman learns from examples only")
 

@@ -85,9 +85,8 @@ def _words(text: str, count: int) -> list[tuple[int, int]]:
 def _find(value: str, label: str, text: str, cell: str) -> Span:
     """The one place of a slot column's value in the text. Whole words come before parts of words."""
     folded, found = _folded(text), []
-    for form in {_folded(unicodedata.normalize(composition, value)) for composition in ("NFC", "NFD")} | {
-        _folded(value)
-    }:
+    spellings = value, unicodedata.normalize("NFC", value), unicodedata.normalize("NFD", value)
+    for form in set(map(_folded, spellings)):
         start = -1
         while (start := folded.find(form, start + 1)) >= 0:
             found.append((start, start + len(form)))
