@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from farman.errors import FarmanError
+
 OUT_OF_SCOPE = "out_of_scope"
 MAX_UTTERANCE_CHARS = 5000
 
@@ -74,7 +76,12 @@ class Dataset:
 
     @classmethod
     def of(cls, examples: Iterable[Example]) -> "Dataset":
-        return examples if isinstance(examples, Dataset) else cls(list(examples))
+        if isinstance(examples, Dataset):
+            return examples
+        rows = list(examples) if isinstance(examples, Iterable) else [examples]
+        if not all(isinstance(row, Example) for row in rows):
+            raise FarmanError("Data is a list of farman.Example. For a file, pass farman.read(path).")
+        return cls(rows)
 
     def with_examples(self, examples: Iterable[Example]) -> "Dataset":
         return replace(self, examples=list(examples))

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -75,3 +76,9 @@ def test_help_lists_every_command(cli):
     result = cli("--help")
     assert result.status == 0
     assert all(name in result.out for name in ("train", "parse", "evaluate", "drive", "serve"))
+
+
+def test_output_is_utf8_in_any_locale(model):
+    command = [sys.executable, "-m", "farman", "parse", model, "ışık"]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert output.decode().startswith("ışık")

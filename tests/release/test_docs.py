@@ -23,7 +23,7 @@ PAGES = sorted(
 INPUTS = ("examples", "src/farman/robot/corpora")
 SET_UP = ("pip", "make", "git", "python", "python3", "source")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-SCORE = re.compile(r"[\d.]+%")
+SCORE = re.compile(r"(best guess: \S+ )?[\d.]+%")
 
 
 def text_of(page):

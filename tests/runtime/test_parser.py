@@ -93,3 +93,8 @@ def test_parsing_loads_no_training_library():
     code = "import sys, farman; farman.load('robot-es').parse('gira'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "sklearn", "scipy", "matplotlib", "typer"} & set(loaded)
+
+
+def test_a_slot_never_holds_part_of_a_quantity(travel_parser):
+    (slot,) = travel_parser.parse("walk two thousand one hundred and twenty five km with me", threshold=0).slots
+    assert slot.value == (2_125_000, "m")

@@ -120,3 +120,9 @@ def test_real_data_trains_to_a_useful_and_calibrated_model(public_data):
     scores = farman.evaluate(parser, farman.read(public_data / "massive/fa-IR.jsonl"), split="dev")
     assert scores.exact_match > 0.45
     assert scores.ece < 0.05
+
+
+@pytest.mark.parametrize("data", ["rows.csv", 7, [("text", "intent")]])
+def test_what_is_not_data_is_named(data):
+    with pytest.raises(FarmanError, match=r"farman\.read"):
+        farman.train(data)

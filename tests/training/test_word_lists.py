@@ -47,3 +47,9 @@ def test_roles_come_back_out():
     parser = farman.train([Example(f"from {a} to {b}", "fly", spans) for a in cities for b in cities])
     found = parser.parse("from Doha to Lima").to_dict()["slots"]
     assert [(slot["label"], slot["role"]) for slot in found] == [("city", "origin"), ("city", "goal")]
+
+
+def test_a_listed_value_alone_speaks_for_its_intent(travel):
+    rows = [*travel, Example("oats", "buy", (Span(0, 4, "item"),))]
+    parser = farman.train(Dataset(rows, lookups={"item": ["quinoa"]}))
+    assert (parser.parse("quinoa").intent, slots(parser, "quinoa")) == ("buy", [("item", "quinoa", "quinoa")])

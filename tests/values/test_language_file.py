@@ -52,3 +52,13 @@ def test_bundled_files_have_the_shape_asked_of_a_users(code):
 def test_a_malformed_file_gets_its_cause(tmp_path, toml, cause):
     with pytest.raises(FarmanError, match=re.escape(cause)):
         reader_of(tmp_path, toml).read("1")
+
+
+def test_teens_and_halves_that_need_no_joiner(tmp_path):
+    (tmp_path / "tr.toml").write_text(
+        '[numbers]\nadded_halves = ["buçuk"]\nwords = {1 = ["bir"], 5 = ["beş"], 10 = ["on"]}\n'
+        '[units.names]\nh = ["saat"]',
+        "utf-8",
+    )
+    reader = ValueReader(Tokenizer(load_language(tmp_path / "tr.toml")))
+    assert [reader.read(text).amount for text in ("on beş", "bir buçuk saat", "5 buçuk")] == [15, 5400, 5.5]

@@ -6,6 +6,7 @@ from typing import Any
 
 from farman.errors import FarmanError
 from farman.files import StrPath
+from farman.progress import log
 
 _FOLDER = Path(__file__).parent
 _ALIASES = {"nhe": "nah", "nch": "nah", "nhw": "nah", "nci": "nah", "spa": "es", "eng": "en", "fas": "fa", "pes": "fa"}
@@ -35,7 +36,10 @@ def load_language(name: StrPath | Language | None) -> Language:
     if not code.isalpha():
         raise FarmanError(f"{name}: neither a language code, such as 'es', nor a language file.")
     bundled = _FOLDER / f"{code}.toml"
-    return _read(bundled) if bundled.exists() else Language(code)
+    if bundled.exists():
+        return _read(bundled)
+    log.info("farman has no file for the language %r, so its number words stay text. See docs/languages.md.", code)
+    return Language(code)
 
 
 def _read(path: Path) -> Language:

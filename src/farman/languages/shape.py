@@ -31,7 +31,7 @@ def _numbered(least: int) -> Callable[[str, Any], bool]:
 
 
 _WORDS = _Shape(_is_words, 'a list of words, such as ["a", "b"]')
-_NUMBER_LISTS = "joiners articles bound decimal_words minus idioms x_axis y_axis axis_links pair_joiners"
+_NUMBER_LISTS = "joiners added_halves articles bound decimal_words minus idioms x_axis y_axis axis_links pair_joiners"
 _SETTINGS = {
     "spelling": {"prefixes": _WORDS, "suffixes": _WORDS},
     "numbers": dict.fromkeys(_NUMBER_LISTS.split(), _WORDS)

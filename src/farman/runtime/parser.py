@@ -1,6 +1,6 @@
 """The Parser: text in, intent and slots out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -16,7 +16,7 @@ from farman.runtime.model_file import reading_model, write_model
 from farman.runtime.scorer import Floats, Ints
 from farman.schema import MAX_UTTERANCE_CHARS, OUT_OF_SCOPE, Parse, Ranked, Slot
 from farman.text.tokens import Tokens
-from farman.values.reader import ValueReader
+from farman.values.reader import ValueReader, kind_of
 
 _CHUNK_TOKENS = 6144  # scored at once, which bounds memory however large the batch
 _BEST_FIRST = np.s_[:, : -RANKING_LENGTH - 1 : -1]
@@ -38,6 +38,7 @@ class Parser:
         self._decode = Decoder(model.slot_scorer.transitions, model.labels_by_intent)
         self._offsets = EdgeCutter(model.edges, model.tokenizer)
         self._values = ValueReader(model.tokenizer)
+        self._kinds = [model.value_kinds.get(label.name) for label in model.labels]
 
     def __repr__(self) -> str:
         return f"<Parser {self.info.get('model')!r}: {len(self.intents)} intents, {len(self.labels)} slot labels>"
@@ -110,7 +111,7 @@ class Parser:
             score = _with_marks(score, marks, model.lexicon.weights)
         for parse, tokens, spans in zip(parses, batch, self._decode(score, lengths, intents), strict=True):
             if spans:
-                parse.slots = [self._slot(tokens, span) for span in spans]
+                parse.slots = [self._slot(tokens, span) for span in self._whole_values(tokens, spans)]
 
     def _choose_intents(
         self, parses: list[Parse], scores: Floats, unseen: list[float], threshold: float | None
@@ -127,12 +128,25 @@ class Parser:
                 parse.intent = intent
         return [order[0] for order in orders]
 
+    def _whole_values(self, tokens: Tokens, spans: Sequence[TokenSpan]) -> Sequence[TokenSpan]:
+        """Widen a slot that holds part of a quantity, which would read as another: `twenty seconds` of 120."""
+        if not any(self._kinds[span[2]] for span in spans):
+            return spans
+        for value, held in self._values.find(tokens):
+            pieces = [span for span in spans if span[0] < held.stop and span[1] >= held.start]
+            if not pieces or kind_of(value) not in (self._kinds[label := pieces[0][2]] or ()):
+                continue
+            if all(first in held and last in held and own == label for first, last, own, _ in pieces):
+                whole = held[0], held[-1], label, min(piece[3] for piece in pieces)
+                spans = sorted([whole, *(span for span in spans if span not in pieces)])
+        return spans
+
     def _slot(self, tokens: Tokens, span: TokenSpan) -> Slot:
         first, last, label, confidence = span
         name, role = self.model.labels[label]
         start, end = self._offsets(tokens, first, last, label)
         text = tokens.text[start:end]
-        kinds, lexicon = self.model.value_kinds.get(name), self.model.lexicon
+        kinds, lexicon = self._kinds[label], self.model.lexicon
         value = self._values.resolve(text, kinds) if kinds else text
         if lexicon.synonyms and isinstance(value, str):
             value = lexicon.canonical(name, " ".join(self.tokenize(text).keys)) or text

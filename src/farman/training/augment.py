@@ -1,7 +1,7 @@
 """More rows from few: slots take other values of their label, and words get typing errors."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from random import Random
 
@@ -31,7 +31,7 @@ class Augmenter:
         self._tokenizer = tokenizer
         self._random = Random(seed)
         self._swap_rate, self._typo_rate = swap_rate, typo_rate
-        self._listed = [(listed or {}).get(label.name) for label in labels]
+        self._listed = [(listed or {}).get(label.name, ()) for label in labels]
         self._alphabet = sorted(filter(str.isalpha, set("".join(key for row in rows for key in row.tokens.keys))))
         # One label in two roles has one stock of values.
         by_name: dict[str, list[tuple[Tokens, int, int]]] = defaultdict(list)
@@ -40,11 +40,16 @@ class Augmenter:
             for first, last, label in token_spans(row.tags):
                 self._values[label].append((row.tokens, first, last))
 
-    def __call__(self, row: Row) -> Row:
+    def __call__(self, row: Row, given: tuple[int, Tokens] | None = None) -> Row:
+        """`given` is the first token of one slot, and the value that it must take."""
         chance = self._random.random
         pieces, keys, tags = _pieces(row.tokens, 0, len(row.tags) - 1), row.tokens.keys.copy(), row.tags.copy()
         for first, last, label in reversed(list(token_spans(tags))):
-            if chance() < self._swap_rate and (value := self._other_value(label)):
+            if given and given[0] == first:
+                value = _whole(given[1])
+            else:
+                value = self._other_value(label) if chance() < self._swap_rate else None
+            if value:
                 tokens, start, end = value
                 pieces[2 * first + 1 : 2 * last + 2] = _pieces(tokens, start, end)[1:]
                 keys[first : last + 1] = tokens.keys[start : end + 1]
@@ -62,11 +67,27 @@ class Augmenter:
     def copies(self, rows: Iterable[Row]) -> list[Row]:
         return list(map(self, rows))
 
+    def listed_copies(self, rows: Sequence[Row], most: int) -> Iterator[tuple[int, Row]]:
+        """A copy for each listed value, up to `most` in all, with the index of the row that it came from."""
+        slots = defaultdict(list)
+        for index, row in enumerate(rows if any(self._listed) else ()):
+            for first, _, label in token_spans(row.tags):
+                if self._listed[label]:
+                    slots[label].append((index, first))
+        for label, places in slots.items():
+            values = self._listed[label]
+            for value in self._random.sample(values, min(len(values), most // len(slots))):
+                index, first = self._random.choice(places)
+                yield index, self(rows[index], (first, self._tokenizer(value)))
+
     def _other_value(self, label: int) -> tuple[Tokens, int, int] | None:
         if (listed := self._listed[label]) and self._random.random() < _LISTED_SHARE:
-            tokens = self._tokenizer(self._random.choice(listed))
-            return (tokens, 0, len(tokens.keys) - 1) if tokens.keys else None
+            return _whole(self._tokenizer(self._random.choice(listed)))
         return self._random.choice(self._values[label]) if self._values[label] else None
+
+
+def _whole(tokens: Tokens) -> tuple[Tokens, int, int] | None:
+    return (tokens, 0, len(tokens.keys) - 1) if tokens.keys else None
 
 
 def _pieces(tokens: Tokens, first: int, last: int) -> list[str]:

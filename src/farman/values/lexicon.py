@@ -60,6 +60,8 @@ class Lexicon:
         self.words = numbered("words")
         self.scales = numbered("scales")
         self.fractions = numbered("fractions")
+        self.has_teens = self.base == 10 and 15 in self.words.meanings.values()
+        self.added_halves = listed(numbers, "added_halves")
         self.joiners = listed(numbers, "joiners")
         self.articles = listed(numbers, "articles")
         self.bound = listed(numbers, "bound")
@@ -86,10 +88,11 @@ class Lexicon:
         # Most tokens start no number, and one look-up here spares them the whole grammar.
         openings = self.words, self.scales, self.fractions, self.articles, self.decimal_words, self.minus
         self.number_openings = {keys[0] for table in openings for keys in table.meanings}
-        self.number_sequels = self.number_openings | {keys[0] for keys in self.joiners.meanings} | {"/"}
+        self.number_sequels = self.number_openings | {"/"}
+        self.number_sequels |= {keys[0] for keys in self.joiners.meanings | self.added_halves.meanings}
 
         self.classes = {keys[0]: KINDS[unit.si] for keys, unit in self.units.meanings.items() if len(keys) == 1}
-        for table in self.words, self.scales, self.fractions:
+        for table in self.words, self.scales, self.fractions, self.added_halves:
             self.classes |= {keys[0]: NUMBER for keys in table.meanings if len(keys) == 1}
 
 

@@ -46,7 +46,9 @@ class Numerals:
         return found
 
     def added_fraction(self, at: int) -> Read:
-        """`y medio`, `and three quarters`."""
+        """`y medio`, `and three quarters`, Turkish `buçuk`."""
+        if half := self.lexicon.added_halves.match(self.keys, at):
+            return 0.5, half[1]
         start = self.lexicon.joiners.skip(self.keys, at)
         return self._spoken_fraction(start, counting=True) if start > at else None
 
@@ -122,8 +124,8 @@ class Numerals:
             word: Read = lexicon.words.match(keys, at)
             if not word and room >= 1000 and self.key(at).isdigit():
                 word = self._digits(at)
-            # `diez y seis` is a number, but `ten five` is two.
-            ten_five = lexicon.base == 10 and parts[-1:] == [10] and not joined
+            # `diez y seis` is a number, and so is Turkish `on beş`, but `ten five` is two.
+            ten_five = lexicon.has_teens and parts[-1:] == [10] and not joined
             if not word or (parts and (ten_five or not 0 < word[0] < room)):
                 break
             parts, room, end = [*parts, word[0]], _room(word[0], lexicon.base), word[1]

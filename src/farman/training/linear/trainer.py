@@ -28,9 +28,8 @@ from farman.training.linear.tagger import TagTrainer, TagWeights
 from farman.training.linear.units import Units
 from farman.training.word_lists import build_lexicon, listed_values
 
-_PRIOR = Calibration(scale=7.0, none_score=0.0, unseen_penalty=0.3, cutoff=0.1)
-_CUTOFFS = (-0.05, 0.4)
-_MOST_COPIED_ROWS = 45_000
+_PRIOR = Calibration(scale=7.0, none_score=0.0, unseen_penalty=0.3, cutoff=0.15)
+_MOST_COPIED_ROWS, _MOST_LISTED_ROWS = 45_000, 400
 
 
 class LinearParts(NamedTuple):
@@ -46,13 +45,13 @@ def train_linear(corpus: Corpus, word_lists: Dataset, recipe: LinearRecipe, seed
     units = _augmented(corpus, recipe, seed, listed)
     random = np.random.default_rng(seed)
     intents = IntentTrainer(corpus, units, recipe)
-    held_out = _held_out(corpus, intents, recipe.folds, seed) if corpus.intents and recipe.folds else None
+    held_out = _held_out(corpus, units, intents, recipe.folds, seed) if corpus.intents and recipe.folds else None
     intent_columns = intents.columns(intents.fit(np.arange(len(units.rows)), random))
     with threadpool_limits(1):  # the matrices are small, and one thread always adds in the same order
         tags = TagTrainer(corpus, units, lexicon).fit(recipe, random)
     return LinearParts(
         _scorer(units, intent_columns, intents.squared_lengths, tags, corpus.tokenizer),
-        calibrate(held_out, _PRIOR, _CUTOFFS) if held_out else _PRIOR,
+        calibrate(held_out, _PRIOR, _cutoffs(corpus)) if held_out else _PRIOR,
         replace(lexicon, weights=tags.marks),
         held_out,
     )
@@ -64,23 +63,23 @@ def held_out_intents(
     """The intents, and (rows, intents) probabilities for each row from a model that did not see it."""
     recipe = LinearRecipe(copies=1, folds=5)
     corpus = Corpus.prepare(examples, Tokenizer(load_language(language)), "intent")
-    held_out = _held_out(
-        corpus, IntentTrainer(corpus, _augmented(corpus, recipe, seed, {}), recipe), recipe.folds, seed
-    )
-    return corpus.intents, softmax(calibrate(held_out, _PRIOR, _CUTOFFS).scale * held_out.scores, axis=1)
+    units = _augmented(corpus, recipe, seed, {})
+    held_out = _held_out(corpus, units, IntentTrainer(corpus, units, recipe), recipe.folds, seed)
+    return corpus.intents, softmax(calibrate(held_out, _PRIOR, _cutoffs(corpus)).scale * held_out.scores, axis=1)
 
 
 def _augmented(corpus: Corpus, recipe: LinearRecipe, seed: int, listed: dict[str, list[str]]) -> Units:
     rates = {"swap_rate": recipe.swap_rate, "typo_rate": recipe.typo_rate}
     augment = Augmenter(corpus.rows, corpus.labels, corpus.tokenizer, seed, listed=listed, **rates)
     copies = min(recipe.copies, max(1, _MOST_COPIED_ROWS // len(corpus.rows)))
-    return Units(corpus, augment.copies(corpus.rows * copies))
+    made = [(index, augment(row)) for _ in range(copies) for index, row in enumerate(corpus.rows)]
+    return Units(corpus, [*made, *augment.listed_copies(corpus.rows, _MOST_LISTED_ROWS)])
 
 
-def _held_out(corpus: Corpus, intents: IntentTrainer, count: int, seed: int) -> HeldOut:
+def _held_out(corpus: Corpus, units: Units, intents: IntentTrainer, count: int, seed: int) -> HeldOut:
     rows = corpus.rows
     folds = np.array(block_folds([(tuple(row.tokens.keys), row.intent) for row in rows], count))
-    with_copies = np.resize(folds, intents.inputs.shape[0])  # a row's copies stay in its fold
+    with_copies = folds[units.origins]  # a row's copies stay in its fold
     scores, unseen = np.zeros((len(rows), len(corpus.intents)), np.float32), [1.0] * len(rows)
     for fold in track(range(count), "Calibrating"):
         held = np.flatnonzero(folds == fold)
@@ -90,6 +89,11 @@ def _held_out(corpus: Corpus, intents: IntentTrainer, count: int, seed: int) -> 
         for row in held:
             unseen[row] = unseen_share(rows[row].tokens.keys or [""], known)
     return HeldOut(scores, np.array([row.intent for row in rows]), unseen)
+
+
+def _cutoffs(corpus: Corpus) -> tuple[float, float]:
+    """The least and most evidence to ask for. Everyday words give any text some, and more so with few, large intents."""
+    return _PRIOR.cutoff + 0.1 * min(1, len(corpus.rows) / (10 * len(corpus.intents) ** 2)), 0.4
 
 
 def _scorer(

@@ -19,8 +19,10 @@ _LEAST_COUNT = 3  # for a feature that only augmented rows have
 class Units:
     """The words and pairs of a corpus's rows and their copies, laid out as the scorer lays them out."""
 
-    def __init__(self, corpus: Corpus, copies: Sequence[Row]) -> None:
-        self.rows = [*corpus.rows, *copies]
+    def __init__(self, corpus: Corpus, copies: Sequence[tuple[int, Row]]) -> None:
+        """Each copy comes with the index of the row that it came from."""
+        self.rows = [*corpus.rows, *(row for _, row in copies)]
+        self.origins = np.array([*range(len(corpus.rows)), *(origin for origin, _ in copies)])
         self.intents = np.array([row.intent for row in self.rows])
         self.lengths = np.array([len(row.tags) for row in self.rows])
         words, pairs, starts = lay_out([row.tokens for row in self.rows])
