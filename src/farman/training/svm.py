@@ -66,8 +66,8 @@ def _fit(corpus: Corpus, rows: Sequence[Row], recipe: SvmRecipe, seed: int, drop
         with warnings.catch_warnings(action="ignore"):
             svm = LinearSVC(C=recipe.cost, loss="hinge", fit_intercept=False, random_state=seed).fit(counts, golds)
         weights[1:, seen] = (svm.coef_ if len(seen) > 2 else np.vstack([-svm.coef_, svm.coef_])).T
-    packed = sparse.csr_array(weights.astype(np.float16).astype(np.float32))
+    packed = sparse.csr_array(weights)
     columns = packed.indices.astype(np.min_scalar_type(intent_count + 1 + BLOCKS))
     no_tags = np.zeros((intent_count, 1), np.float32), np.zeros((2, 2), np.float32)
-    sparse_rows = SparseRows(packed.indptr.astype(np.intp), columns, packed.data)
+    sparse_rows = SparseRows.of(np.diff(packed.indptr), columns, packed.data)
     return LinearScorer(features, {}, sparse_rows, *no_tags, corpus.tokenizer)
