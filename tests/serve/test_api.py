@@ -142,3 +142,11 @@ def test_plan_is_what_drive_prints_with_its_motions(connect, cli):
     refusal = client.post("/plan", json={"text": "no avances"}).json()
     assert refusal["refused"]
     assert refusal["motions"] == []
+
+
+def test_a_wrong_request_is_shown_a_right_one(client):
+    replies = [client.get("/parse"), client.get("/docs"), client.post("/parse", json=["a"])]
+    replies.append(client.post("/parse", json={"query": "a"}))
+    assert [reply.status_code for reply in replies] == [405, 404, 400, 400]
+    assert all('"text"' in reply.json()["detail"] for reply in replies)
+    assert replies[0].headers["allow"] == "POST"

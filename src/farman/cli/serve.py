@@ -1,9 +1,12 @@
+"""farman serve"""
+
 import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from farman.data.garbage import collection_paused
 from farman.errors import require_extra
 
 
@@ -22,11 +25,12 @@ def serve(
 ) -> None:
     """Serve a model over HTTP, with a page to try it on and Rasa's NLU endpoints."""
     require_extra("serve", "farman serve")
-    from farman.robot.limits import Limits
-    from farman.serve.access import TOKEN_VARIABLE, Access
-    from farman.serve.examples import read_examples
-    from farman.serve.server import Settings, run
+    with collection_paused():  # until the application is built, which saves a tenth of the start
+        from farman.robot.limits import Limits
+        from farman.serve.access import TOKEN_VARIABLE, Access
+        from farman.serve.examples import read_examples
+        from farman.serve.server import Settings, run
 
-    access = Access(os.environ.get(TOKEN_VARIABLE, "").strip() or None, anyone=no_auth)
-    offered = tuple(read_examples(examples)) if examples else ()
-    run(Settings(model, access, offered, Limits.read(limits) if limits else None), host, port, workers)
+        access = Access(os.environ.get(TOKEN_VARIABLE, "").strip() or None, anyone=no_auth)
+        offered = tuple(read_examples(examples)) if examples else ()
+        run(Settings(model, access, offered, Limits.read(limits) if limits else None), host, port, workers)

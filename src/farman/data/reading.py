@@ -1,6 +1,5 @@
 """Reading labelled data, in whichever format its content shows."""
 
-import gc
 import os
 import re
 import zipfile
@@ -14,6 +13,7 @@ from farman.data.findings import FileError, Finding, NotDataError, RowError
 from farman.data.folders import ROW_SUFFIXES, Files, files_in, files_under, named_splits
 from farman.data.formats import conll, delimited, dialogflow, json_document, jsonl, seq, word_tags
 from farman.data.formats.columns import NO_COLUMN
+from farman.data.garbage import collection_paused
 from farman.data.options import ReadOptions
 from farman.data.source import Location, Source
 from farman.errors import FarmanError
@@ -75,7 +75,7 @@ def _refuse_errors(errors: list[Finding]) -> None:
 
 def _collect(paths: tuple[StrPath, ...], options: dict[str, Any]) -> Collector:
     collector = Collector(ReadOptions(**options), several_files=len(paths) > 1)
-    with _collection_paused():
+    with collection_paused():  # it halves the time of a large file
         for path in map(Path, paths):
             with _one_file(collector, path):
                 if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
@@ -97,18 +97,6 @@ def _warn_of_case(dataset: Dataset) -> None:
         for name, row in rows.items():
             if (other := spellings.setdefault(name.casefold(), name)) != name:
                 log.warning("%s: %r and %r differ only in case, and count as two names.", row.place, name, other)
-
-
-@contextmanager
-def _collection_paused() -> Iterator[None]:
-    """Rows make no cycles, and the garbage collector's passes over them would double the time of a large file."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 @contextmanager

@@ -34,6 +34,7 @@ _PAGE_HEADERS = {
 }
 # These tell nothing about the model, so they need no token.
 _OPEN_PATHS = frozenset([*_PAGE_FILES, "/health", "/version", "/openapi.json"])
+_USAGE = 'To parse, POST {"text": "..."} to /parse. /openapi.json lists every request, and / is a page to try.'
 
 
 class App:
@@ -88,6 +89,8 @@ def _api(service: Service) -> FastAPI:
 
     @app.exception_handler(HTTPException)
     async def refuse(request: Request, error: HTTPException) -> Json:
+        """Only a wrong path or method comes this far."""
+        error.detail = f"{error.detail}. {_USAGE}"
         return _problem(request.scope["path"], error)
 
     @app.post("/parse", response_model=shapes.Parse | list[shapes.Parse], responses=errors)

@@ -39,7 +39,7 @@ class JsonRoute(APIRoute):
 
 
 async def _read(request: Request) -> bytes:
-    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+    if int(dict(request.scope["headers"]).get(b"content-length", 0)) > MAX_BODY_BYTES:
         raise HTTPException(413, _TOO_LARGE)
     body = b""
     while True:
@@ -58,7 +58,7 @@ def _checked(body: bytes, shape: type[BaseModel]) -> BaseModel:
         return shape.model_validate_json(body.removeprefix(BOM_UTF8))
     except ValidationError as error:
         first = error.errors(include_url=False, include_context=False, include_input=False)[0]
-    if first["type"] == "json_invalid":
+    if first["type"] in ("json_invalid", "model_type"):
         raise HTTPException(400, f'{first["msg"]}. Send UTF-8 JSON such as {{"text": "..."}}.')
     place = ".".join(map(str, first["loc"])) or "body"
     raise HTTPException(422 if first["type"].endswith("too_long") else 400, f"{place}: {first['msg']}.")

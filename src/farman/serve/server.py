@@ -39,6 +39,7 @@ class Settings:
     def build(self) -> App:
         app = App(Service(load(self.model), Path(self.model).name, self.examples, self.limits), self.access)
         gc.freeze()  # the collector need not walk the model again in the middle of a request
+        gc.enable()
         return app
 
 
@@ -82,7 +83,8 @@ def _bind(host: str, port: int) -> socket.socket:
         listener.bind((host, port))
     except (OSError, TypeError) as error:
         listener.close()
-        raise FarmanError(f"Cannot listen on {host} port {port} ({error}). Choose another --host or --port.") from error
+        why = getattr(error, "strerror", error)
+        raise FarmanError(f"Cannot listen on {host} port {port} ({why}). Choose another --host or --port.") from error
     return listener
 
 

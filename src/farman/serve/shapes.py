@@ -35,7 +35,8 @@ class ParseRequest(BaseModel):
     @model_validator(mode="after")
     def _check_fields(self) -> Self:
         for name in self.model_extra or ():
-            raise PydanticCustomError("unknown", 'The field "{name}" is unknown', {"name": name})
+            message = 'The field "{name}" is unknown. Give "text" or "texts", and perhaps "threshold"'
+            raise PydanticCustomError("unknown", message, {"name": name})
         if (self.text is None) == (self.texts is None):
             raise PydanticCustomError("one_or_many", 'Give either "text" (a string) or "texts" (a list of them)')
         return self
