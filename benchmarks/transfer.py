@@ -95,12 +95,12 @@ def main():
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("farman").setLevel(logging.INFO)
     torch.set_num_threads(1)
-    print_header("row", "scored on", "intent accuracy", "slot F1", "exact match", "ECE", "kept", "CPU-minutes")
+    print_header("row", "scored on", "intent accuracy", "slot F1", "exact match", "ECE", "fast's share", "CPU-minutes")
     with tempfile.TemporaryDirectory() as scratch:
         for name in given.rows or ROWS:
             path, minutes = trained(name, given.keep or Path(scratch))
             parser = farman.load(path)
-            kept = ", ".join(row["kept"] for row in parser.info.get("contest", {}).values())
+            kept = ", ".join(f"{row['fast_share']:.0%}" for row in parser.info.get("contest", {}).values())
             for file, split, noise in ROWS[name][3]:
                 scores = farman.evaluate(parser, farman.read(DATA / file), split=split, noise=noise)
                 shares = (scores.intent_accuracy, scores.slot_f1, scores.exact_match)

@@ -6,7 +6,7 @@ import pytest
 
 import farman
 from farman import Example, FarmanError
-from farman.training import fallback
+from farman.training import fallback, held_out
 from farman.training.neural import trainer
 from farman.training.transfer import SCENARIOS
 
@@ -75,7 +75,7 @@ def test_training_goes_on_from_kept_weights_with_new_labels(teacher, english, tm
 
 def test_accurate_keeps_fast_where_the_network_loses(train, spanish, spanish_test, english):
     parser = train(spanish, "accurate", source=english, max_updates=1, learning_rate=1e-9, head_learning_rate=1e-9)
-    assert [row["kept"] for row in parser.info["contest"].values()] == ["fast", "fast"]
+    assert [row["fast_share"] for row in parser.info["contest"].values()] == [1, 1]
     assert parser.model.intent_scorer.kind == parser.model.slot_scorer.kind == "linear"
     assert farman.evaluate(parser, spanish_test).exact_match == 1
 
@@ -84,7 +84,7 @@ def test_accurate_keeps_the_network_where_it_wins(teacher, spanish, english, tmp
     settings = {"epochs": 1, "learning_rate": 1e-9, "head_learning_rate": 1e-9}
     farman.train(spanish, from_model=teacher, dev=english, **settings).save(tmp_path / "model")
     parser = farman.load(tmp_path / "model")
-    assert [row["kept"] for row in parser.info["contest"].values()] == ["neural", "neural"]
+    assert [row["fast_share"] for row in parser.info["contest"].values()] == [0, 0]
     assert parser.parse("pause ten seconds").intent == "wait"
 
 
@@ -131,18 +131,20 @@ def test_a_side_without_intents_is_not_dropped_in_silence(spanish, english):
 
 
 @pytest.mark.parametrize(
-    ("intents", "slots", "kept"),
+    ("intents", "slots", "shares"),
     [
-        ((4, 0), (4, 0), ["neural", "neural"]),
-        ((2, 2), (6, 0), ["neural", "neural"]),
-        ((1, 2), (6, 0), ["fast", "neural"]),
-        ((0, 5), (3, 2), ["fast", "fast"]),
-        ((0, 0), (0, 0), ["fast", "fast"]),
+        ((4, 0), (4, 0), [0, 0]),
+        ((2, 2), (6, 0), [0, 0]),
+        ((0, 2), (9, 0), [1, 0]),
+        ((3, 2), (3, 2), [0.3, 0.3]),
+        ((3, 2), (2, 2), [0.6, 0.6]),
+        ((0, 5), (3, 2), [1, 1]),
+        ((0, 0), (0, 0), [1, 1]),
     ],
 )
-def test_the_network_takes_a_part_only_on_clear_evidence(intents, slots, kept, teacher, spanish, monkeypatch):
+def test_the_network_gets_as_much_say_as_the_evidence_earns(intents, slots, shares, spanish):
     """`intents` and `slots` are how many rows only the network gets right, and how many only `fast` does."""
-    right = fallback.held_out_outcomes(farman.train(spanish).model, list(spanish))
+    right = held_out.outcomes(farman.train(spanish).model, list(spanish))
 
     def outcomes(side):
         wrong_intents, wrong_slots = (range(side * 10, side * 10 + counts[side]) for counts in (intents, slots))
@@ -154,18 +156,22 @@ def test_the_network_takes_a_part_only_on_clear_evidence(intents, slots, kept, t
             for at, one in enumerate(right)
         ]
 
-    monkeypatch.setattr(fallback, "held_out_outcomes", lambda model, _: outcomes(int(model is teacher.model)))
-    rival = replace(teacher.model)
-    contest = fallback.keep_better(teacher.model, rival, rival, []).info["contest"]
-    assert [row["kept"] for row in contest.values()] == kept
+    results = fallback.contest(lambda _: outcomes(1), outcomes(0), ["intent_accuracy", "slot_f1"])
+    assert [row["fast_share"] for row in results.values()] == shares
 
 
-def test_the_networks_slots_serve_under_fasts_intents(train, spanish, spanish_test, tmp_path):
-    neural = train(spanish, "bilstm-crf", epochs=8).model
-    farman.Parser(fallback.combine(farman.train(spanish, language="es").model, neural)).save(tmp_path / "model")
-    parser = farman.load(tmp_path / "model")
-    assert (parser.model.intent_scorer.kind, parser.model.slot_scorer.kind) == ("linear", "onnx")
-    assert farman.evaluate(parser, spanish_test).exact_match > 0.9
+@pytest.mark.parametrize("shares", [(1, 0), (0, 1), (0.3, 0.6), (1, 0.3)])
+def test_any_mix_of_the_two_is_saved_and_parses(shares, train, spanish, spanish_test, tmp_path, monkeypatch):
+    results = {part: {"fast_share": share} for part, share in zip(["intent_accuracy", "slot_f1"], shares, strict=True)}
+    monkeypatch.setattr(fallback, "contest", lambda *_: results)
+    trained = train(spanish, "bilstm-crf", epochs=8, fallback=True)
+    trained.save(tmp_path / "model")
+    parser, texts = farman.load(tmp_path / "model"), [row.text for row in spanish_test]
+    kinds = [parser.model.intent_scorer.kind, parser.model.slot_scorer.kind]
+    assert kinds == ["linear" if share == 1 else "onnx" for share in shares]
+    assert parser.parse_batch(texts) == list(map(trained.parse, texts))
+    assert farman.evaluate(parser, spanish_test).exact_match > 0.8
+    assert parser.parse("xqzj wvvk").intent is None
 
 
 def test_an_earlier_model_must_fit(teacher, spanish):
@@ -197,5 +203,7 @@ def test_the_command_line_from_source_to_student(cli, spanish, english, encoder,
     assert "The teacher labelled 2 of 2 lines" in ran.err
     assert not list(tmp_path.glob("*.checkpoint"))
 
-    for mistake in (["--set", "seed=1"], ["--set", "epochs"], ["--source", source, "-o", source]):
+    for mistake in (["--set", "seed=1"], ["--set", "epochs"], ["--teacher", second, "-o", second], ["-o", lines]):
         assert cli("train", target, "-o", first, *mistake).status == 2
+    assert lines.read_text().startswith("avanza")
+    assert cli("train", target, "-o", first).status == 0

@@ -4,6 +4,7 @@ import json
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
+from zipfile import BadZipFile, ZipFile
 
 import typer
 
@@ -31,7 +32,8 @@ def _transfer(help_text: str, *names: str, **more: Any) -> Any:
 def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
     data: Annotated[
-        list[Path] | None, typer.Argument(help="Labelled files or folders, in any format that farman reads.")
+        list[Path] | None,
+        typer.Argument(metavar="[DATA]...", help="Labelled files or folders, in any known format."),
     ] = None,
     language: Annotated[str | None, typer.Option(help="A code such as es, or your own language file.")] = None,
     model: Annotated[str | None, typer.Option(help=_MODELS)] = None,
@@ -88,7 +90,7 @@ def train(
         from_model=from_model,
         keep_weights=keep_weights,
         checkpoint=checkpoint,
-        unlabelled=read_lines(unlabelled, reading.get("encoding")) if unlabelled else None,
+        unlabelled=read_lines(unlabelled, **reading) if unlabelled else None,
         teacher=teacher,
         **changes,
     )
@@ -102,6 +104,16 @@ def _check_output(output: Path, inputs: list[Path | None]) -> None:
         raise FarmanError(f"{output}: the model would replace a file that it is made from. Give -o another name.")
     if output.is_dir():
         raise FarmanError(f"{output}: this is a folder. Give -o the name of a file, such as robot.farman.")
+    if output.is_file() and output.stat().st_size and not _is_model(output):
+        raise FarmanError(f"{output}: this file is not a model, and would be lost. Give -o another name, or delete it.")
+
+
+def _is_model(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return {"manifest.json", "arrays.safetensors"} <= set(archive.namelist())
+    except (OSError, BadZipFile):
+        return False
 
 
 def _setting(written: str) -> tuple[str, Any]:
@@ -126,7 +138,10 @@ def _summarise(parser: "Parser", output: Path, seconds: float) -> None:
     )
     print(f"Saved {output} ({output.stat().st_size / 1e6:.1f} MB).")
     for name, row in parser.info.get("contest", {}).items():
-        print(f"Held-out {_CONTESTS[name]}: neural {row['neural']:.1%}, fast {row['fast']:.1%}. Kept {row['kept']}.")
+        kept = "fast" if row["fast_share"] == 1 else "neural"
+        if "blend" in row:
+            kept = f"a blend with {row['fast_share']:.0%} of fast, which scores {row['blend']:.1%}"
+        print(f"Held-out {_CONTESTS[name]}: neural {row['neural']:.1%}, fast {row['fast']:.1%}. Kept {kept}.")
     if held_out := parser.info.get("held_out"):
         if "contest" not in parser.info:
             print(f"Held-out intent accuracy: {held_out['intent_accuracy']:.1%}")

@@ -5,13 +5,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
-from typing import ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 
 from farman.runtime.decode import FORBIDDEN
+from farman.runtime.linear import LinearScorer
 from farman.runtime.onnx_inputs import InputReader, Window
-from farman.runtime.scorer import Floats, Ints, Stored
+from farman.runtime.scorer import Floats, Ints, Scorer, Stored
 from farman.text.tokens import Tokenizer, Tokens
 
 _DROPPED_OUTSIDE = 1.0
@@ -19,7 +20,7 @@ _SHARED_WINDOWS = 8  # a transformer's batch of this many is spread over the cor
 
 
 class WindowScorer(ABC):
-    """Runs a network on each window of an utterance, and blends the scores where windows overlap."""
+    """Runs a network on each window of an utterance, and averages the scores where windows overlap."""
 
     def __init__(self, reader: InputReader, transitions: Floats, intent_tags: Floats) -> None:
         self.reader = reader
@@ -30,20 +31,23 @@ class WindowScorer(ABC):
     def run(self, windows: Sequence[Window]) -> Iterable[tuple[Floats, Floats]]:
         """For each window, its (intents,) and (tokens, tags) scores."""
 
-    def score_intents(self, batch: Sequence[Tokens]) -> tuple[Floats, Floats]:
+    def score_intents(self, batch: Sequence[Tokens]) -> tuple[Floats, Sequence[Floats]]:
         windows = [self.reader(tokens) for tokens in batch]
         outputs = iter(self.run(list(chain.from_iterable(windows))))
         intents, tags = zip(
             *(
-                _blend(own, list(islice(outputs, len(own))), len(tokens.keys))
+                _join(own, list(islice(outputs, len(own))), len(tokens.keys))
                 for tokens, own in zip(batch, windows, strict=True)
             ),
             strict=True,
         )
-        return np.stack(intents), np.concatenate(tags)
+        return np.stack(intents), tags
 
-    def score_tags(self, state: Floats, positions: Ints, intents: Ints, tags: Ints) -> Floats:
-        return state[positions[:, None], tags] + self.intent_tags[intents[:, None], tags]
+    def score_tags(self, state: Sequence[Floats], rows: Ints, length: int, intents: Ints, tags: Ints) -> Floats:
+        scores = (
+            np.array([state[row].take(range(length), 0, mode="clip") for row in rows]) + self.intent_tags[intents, None]
+        )
+        return np.take_along_axis(scores, tags[:, None], 2)
 
 
 class OnnxScorer(WindowScorer):
@@ -80,12 +84,41 @@ class OnnxScorer(WindowScorer):
         }
 
     @classmethod
-    def restore(cls, stored: Stored, tokenizer: Tokenizer) -> Self:
+    def restore(cls, stored: Stored, tokenizer: Tokenizer) -> Any:
         reader = InputReader.restore(stored["reader"])
-        return cls(stored["network.onnx"], reader, stored["transitions"], stored["intent_tags"])
+        network = cls(stored["network.onnx"], reader, stored["transitions"], stored["intent_tags"])
+        if "linear" not in stored:
+            return network
+        return BlendedScorer(network, LinearScorer.restore(stored["linear"], tokenizer), **stored["blend"])
 
 
-def _blend(windows: Sequence[Window], outputs: Sequence[tuple[Floats, Floats]], length: int) -> tuple[Floats, Floats]:
+class BlendedScorer:
+    """A network's scores, with a share of a linear model's. `scale` turns the linear intent scores into log-odds."""
+
+    kind: ClassVar[str] = OnnxScorer.kind
+    restore = OnnxScorer.restore
+
+    def __init__(self, network: Scorer, linear: Scorer, scale: float, intent_share: float, tag_share: float) -> None:
+        self.network, self.linear = network, linear
+        self.scale, self.intent_share, self.tag_share = scale, intent_share, tag_share
+        self.transitions = (1 - tag_share) * network.transitions + tag_share * linear.transitions
+
+    def score_intents(self, batch: Sequence[Tokens]) -> tuple[Floats, Any]:
+        (ours, our_state), (theirs, their_state) = self.network.score_intents(batch), self.linear.score_intents(batch)
+        scores = (1 - self.intent_share) * ours + self.intent_share * self.scale * theirs
+        return scores - np.logaddexp.reduce(scores, 1, keepdims=True), (our_state, their_state)
+
+    def score_tags(self, state: Any, rows: Ints, length: int, intents: Ints, tags: Ints) -> Floats:
+        ours = self.network.score_tags(state[0], rows, length, intents, tags)
+        theirs = self.linear.score_tags(state[1], rows, length, intents, tags)
+        return (1 - self.tag_share) * ours + self.tag_share * theirs
+
+    def store(self) -> Stored:
+        blend = {"scale": self.scale, "intent_share": self.intent_share, "tag_share": self.tag_share}
+        return self.network.store() | {"linear": self.linear.store(), "blend": blend}
+
+
+def _join(windows: Sequence[Window], outputs: Sequence[tuple[Floats, Floats]], length: int) -> tuple[Floats, Floats]:
     """One utterance's scores from those of its windows."""
     if len(windows) == 1 and len(windows[0].tokens) == length:
         return outputs[0]

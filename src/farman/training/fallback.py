@@ -3,27 +3,64 @@
 from collections.abc import Callable
 from dataclasses import replace
 from math import hypot
+from typing import Any
 
-from farman.metrics import Outcome, Scores, score
+from farman.metrics import Outcome, score
 from farman.runtime.model import Model
-from farman.runtime.parser import Parser
+from farman.runtime.onnx import BlendedScorer
 from farman.schema import Example
+from farman.training.held_out import calibrated, outcomes
 
-_CLEAR_LEAD = 0.5  # standard errors
+# `fast`'s share of the scores, and the lead in standard errors that earns it. The bolder, the more evidence it needs.
+_LADDER = {0.0: 1.0, 0.3: 0.5, 0.6: 0.0}
+_CLEAR_LOSS = -1.0
+_INTENTS, _SLOTS = "intent_accuracy", "slot_f1"
 _ERRORS: dict[str, Callable[[Outcome], int]] = {
-    "intent_accuracy": lambda outcome: not outcome.intent_right,
-    "slot_f1": lambda outcome: len(outcome.gold_spans ^ outcome.found_spans),
+    _INTENTS: lambda outcome: not outcome.intent_right,
+    _SLOTS: lambda outcome: len(outcome.gold_spans ^ outcome.found_spans),
 }
 
 
-def held_out_outcomes(model: Model, examples: list[Example]) -> list[Outcome]:
-    parses = Parser(model).parse_batch([example.text for example in examples], threshold=0)
-    pairs = zip(examples, parses, strict=True)
-    return [Outcome.of(example, parse, model.tokenizer, slots=bool(model.labels)) for example, parse in pairs]
+def keep_better(neural: Model, rival: Model, fast: Model, held_out: list[Example]) -> Model:
+    """`rival` is `fast` trained on the same target rows as `neural`. `fast` has had the held-out ones too."""
+    scale = fast.calibration.scale
+
+    def blend(linear: Model, intent_share: float, tag_share: float) -> Model:
+        if not (intent_share or tag_share):
+            return neural
+        scorer = BlendedScorer(neural.intent_scorer, linear.intent_scorer, scale, intent_share, tag_share)
+        return replace(neural, intent_scorer=scorer, slot_scorer=scorer)
+
+    parts = [part for part, present in ((_INTENTS, neural.intents), (_SLOTS, neural.labels)) if present]
+    results = contest(lambda share: outcomes(blend(rival, share, share), held_out), outcomes(rival, held_out), parts)
+    shares = results[parts[0]]["fast_share"], results[parts[-1]]["fast_share"]
+    intent_share, tag_share = (share if share < 1 else 0.0 for share in shares)
+    ours = blend(fast, intent_share, tag_share)
+    if shares[0] < 1:
+        judged = calibrated(blend(rival, intent_share, tag_share), held_out)
+        ours = replace(ours, calibration=judged.calibration, info=judged.info)
+    model = combine(*(ours if share < 1 else fast for share in shares))
+    return replace(model, weights=neural.weights, info=model.info | {"contest": results})
 
 
-def held_out_scores(model: Model, examples: list[Example]) -> Scores:
-    return score(held_out_outcomes(model, examples))
+def contest(blended: Callable[[float], list[Outcome]], theirs: list[Outcome], parts: list[str]) -> dict[str, Any]:
+    """For each part, the least share of `fast` with which the network wins, or else 1, and the scores.
+
+    A few dozen rows are weak evidence, and an encoder that suits a language helps with both parts. So a part's lead
+    counts together with half of the other's, unless the part itself is clearly lost.
+    """
+    results = {part: {"fast": getattr(score(theirs), part), "fast_share": 1.0} for part in parts}
+    for share, needed in _LADDER.items():
+        if not (undecided := [part for part in parts if results[part]["fast_share"] == 1]):
+            break
+        ours = blended(share)
+        leads = {part: _lead(ours, theirs, _ERRORS[part]) for part in parts}
+        for part in undecided:
+            own = getattr(score(ours), part)
+            results[part].setdefault("neural", own)
+            if leads[part] > _CLEAR_LOSS and (leads[part] + sum(leads.values())) / 2 > needed:
+                results[part] |= {"fast_share": share, "blend": own} if share else {"fast_share": share}
+    return results
 
 
 def combine(intents: Model, slots: Model) -> Model:
@@ -35,25 +72,6 @@ def combine(intents: Model, slots: Model) -> Model:
         known_words=intents.known_words,
         info=intents.info,
     )
-
-
-def keep_better(neural: Model, rival: Model, fast: Model, held_out: list[Example]) -> Model:
-    """`rival` is `fast` trained on the same target rows as `neural`. `fast` has had the held-out ones too.
-
-    A few dozen rows are weak evidence, and an encoder that suits a language helps with both parts. So the network
-    takes a part if it scores no lower there, and its lead there plus half its lead on the other part is clear.
-    """
-    ours, theirs = held_out_outcomes(neural, held_out), held_out_outcomes(rival, held_out)
-    parts = [name for name, present in (("intent_accuracy", neural.intents), ("slot_f1", neural.labels)) if present]
-    leads = {part: _lead(ours, theirs, _ERRORS[part]) for part in parts}
-    contest, kept = {}, []
-    for part in parts:
-        own, other = getattr(score(ours), part), getattr(score(theirs), part)
-        wins = own >= other and (leads[part] + sum(leads.values())) / 2 > _CLEAR_LEAD
-        contest[part] = {"neural": own, "fast": other, "kept": "neural" if wins else "fast"}
-        kept.append(neural if wins else fast)
-    model = combine(kept[0], kept[-1])
-    return replace(model, weights=neural.weights, info=model.info | {"contest": contest})
 
 
 def _lead(ours: list[Outcome], theirs: list[Outcome], errors: Callable[[Outcome], int]) -> float:

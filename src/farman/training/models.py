@@ -8,6 +8,7 @@ from farman.runtime.model import Model
 from farman.training.assemble import assemble
 from farman.training.calibration import HeldOut, calibrate, summarise
 from farman.training.fallback import keep_better
+from farman.training.held_out import calibrated
 from farman.training.linear import train_linear
 from farman.training.linear.recipe import LinearRecipe
 from farman.training.neural.settings import NeuralOptions, NeuralRecipe
@@ -39,9 +40,9 @@ def neural_model(material: Material, recipe: NeuralRecipe, seed: int, options: N
     from farman.training.neural.trainer import train_neural
 
     kept, held_out = material.hold_out(recipe.sampling.held_out, seed)
-    neural = train_neural(kept, held_out, recipe, seed, options)
+    neural = train_neural(kept, recipe, seed, options)
     if not (recipe.fallback and material.target.rows):
-        return neural
+        return calibrated(neural, held_out)
     fast = linear_model(material.without_source(), LinearRecipe(), seed)
     if not held_out:
         log.warning("No target row could be held out, so fast is kept. Give --dev, or --set fallback=false.")

@@ -1,4 +1,4 @@
-"""Training a neural model from start to end: build the network, fit it, export it and calibrate it."""
+"""Training a neural model from start to end: build the network, fit it and export it."""
 
 import hashlib
 from dataclasses import replace
@@ -8,16 +8,14 @@ import numpy as np
 import torch
 
 from farman.errors import FarmanError
+from farman.metrics import score
 from farman.progress import log
-from farman.runtime.confidence import Calibration, unseen_share
 from farman.runtime.model import Model
 from farman.runtime.onnx_inputs import embedded_as
 from farman.runtime.scorer import Floats, Scorer
-from farman.schema import Example
 from farman.training.assemble import assemble
-from farman.training.calibration import HeldOut, calibrate, summarise
 from farman.training.corpus import Corpus
-from farman.training.fallback import held_out_scores
+from farman.training.held_out import PRIOR, ZERO_SHOT_PRIOR, outcomes
 from farman.training.neural.export import TorchScorer, export
 from farman.training.neural.loop import Trainer
 from farman.training.neural.network import Names, Network
@@ -28,17 +26,9 @@ from farman.training.neural.weights import KeptWeights
 from farman.training.transfer import Material
 from farman.training.word_lists import build_lexicon, listed_values
 
-# Intent scores are log-probabilities. Text with no known word is under every cutoff, however sure the network is.
-_PRIOR = Calibration(scale=1.0, none_score=-3.0, unseen_penalty=2.0, cutoff=-1.9)
-_CUTOFFS = (-1.9, -1.3)
-# With no rows in the target language, all of its words are unseen, and that says nothing.
-_ZERO_SHOT = Calibration(scale=1.0, none_score=-3.0, cutoff=-0.9)
 
-
-def train_neural(
-    material: Material, held_out: list[Example], recipe: NeuralRecipe, seed: int, options: NeuralOptions
-) -> Model:
-    """`held_out` is not in the material. It calibrates the model, and picks the epoch if it is the dev rows."""
+def train_neural(material: Material, recipe: NeuralRecipe, seed: int, options: NeuralOptions) -> Model:
+    """The model is not calibrated yet. Where there are dev rows, it is that of their best epoch."""
     schedule = recipe.schedule
     if not (material.target.intents and material.target.labels):
         schedule = replace(schedule, intent_weight=float(bool(material.target.intents)))
@@ -50,7 +40,7 @@ def train_neural(
 
         def judge() -> float:
             scorer = _as_scorer(network)
-            return held_out_scores(replace(draft, intent_scorer=scorer, slot_scorer=scorer), held_out).exact_match
+            return score(outcomes(replace(draft, intent_scorer=scorer, slot_scorer=scorer), material.dev)).exact_match
 
         run = _fingerprint(material, network, recipe, seed) if options.checkpoint else ""
         trainer = Trainer(network, schedule, seed, judge if material.dev else None, options.checkpoint, run)
@@ -60,7 +50,7 @@ def train_neural(
     model = replace(draft, intent_scorer=scorer, slot_scorer=scorer)
     if options.keep_weights:
         model.weights = KeptWeights.of(network).store()
-    return _calibrated(model, material.target, held_out)
+    return model
 
 
 def _as_scorer(network: Network) -> Scorer:
@@ -122,19 +112,8 @@ def _draft(material: Material, scorer: Scorer, listed: dict[str, list[str]], ear
         for intent, own in zip(both.intents or [""], labels_by_intent, strict=True):
             taken = {earlier.labels[label] for label in theirs.get(intent, [])}
             own[:] = [number for number, label in enumerate(both.labels) if number in own or label in taken]
-    model = assemble(material.nearest, scorer, scorer, _PRIOR if material.target.rows else _ZERO_SHOT, lexicon, {})
+    model = assemble(material.nearest, scorer, scorer, PRIOR if material.target.rows else ZERO_SHOT_PRIOR, lexicon, {})
     return replace(model, known_words=sorted(known), labels_by_intent=labels_by_intent)
-
-
-def _calibrated(model: Model, corpus: Corpus, examples: list[Example]) -> Model:
-    if not (examples and model.intents):
-        return model
-    rows, known = corpus.encode(examples), set(model.known_words)
-    scores, _ = model.intent_scorer.score_intents([row.tokens for row in rows])
-    unseen = [unseen_share(row.tokens.keys, known) for row in rows]
-    held_out = HeldOut(scores, np.array([row.intent for row in rows]), unseen)
-    calibration = calibrate(held_out, model.calibration, _CUTOFFS)
-    return replace(model, calibration=calibration, info={"held_out": summarise(held_out, model.intents)})
 
 
 def _fingerprint(material: Material, network: Network, recipe: NeuralRecipe, seed: int) -> str:
