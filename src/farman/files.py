@@ -14,6 +14,8 @@ StrPath = str | os.PathLike[str]
 def replacing(path: StrPath) -> Iterator[Path]:
     """Yield a temporary path with the same suffix; it becomes `path` only if the block ends well."""
     target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise FarmanError(f"{path}: this is a folder or a device. Give the name of a file.")
     draft = target.parent / f".{target.stem}.{os.urandom(4).hex()}{target.suffix}"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

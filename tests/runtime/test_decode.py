@@ -10,7 +10,11 @@ TAGS = 11
 
 
 def scorer(emitted):
-    return lambda rows, _, __, tags: np.array([emitted[row][:, own] for row, own in zip(rows, tags, strict=True)])
+    def score(rows, length, _, tags):
+        picked = [emitted[row][:, own] for row, own in zip(rows, tags, strict=True)]
+        return np.array([np.resize(scores, (length, tags.shape[1])) for scores in picked])
+
+    return score
 
 
 def best_by_enumeration(emitted, transitions, labels):

@@ -1,4 +1,5 @@
 import json
+import os
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -96,3 +97,9 @@ def test_any_wrong_manifest_gives_a_parser_or_an_error(scratch, field, value):
     with suppress(FarmanError):
         texts = ["will it rain in Lima", "add milk to my list", "walk 3 km with me", "fly to NYC"]
         assert len(farman.load(scratch).parse_batch(texts)) == 4
+
+
+def test_a_pipe_or_device_is_never_replaced(travel_parser, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(FarmanError, match="name of a file"):
+        travel_parser.save(tmp_path / "pipe")

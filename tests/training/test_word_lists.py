@@ -53,3 +53,8 @@ def test_a_listed_value_alone_speaks_for_its_intent(travel):
     rows = [*travel, Example("oats", "buy", (Span(0, 4, "item"),))]
     parser = farman.train(Dataset(rows, lookups={"item": ["quinoa"]}))
     assert (parser.parse("quinoa").intent, slots(parser, "quinoa")) == ("buy", [("item", "quinoa", "quinoa")])
+
+
+def test_a_synonym_may_stand_for_a_quantity(travel):
+    parser = farman.train(Dataset(travel, synonyms={"distance": {"a marathon": "42 km"}}), language="en")
+    assert slots(parser, "let us walk for a marathon") == [("distance", "a marathon", (42_000, "m"))]

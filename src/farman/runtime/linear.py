@@ -93,10 +93,11 @@ class LinearScorer:
         # A sentence's first unit is the pair that its first word makes with the edge.
         firsts = np.array([2 * start - 1 for start in starts])
         sums = np.add.reduceat(table[rows, : self._intent_count + 1], firsts)
-        return sums[:, :-1] / np.sqrt(sums[:, -1:]), _State(table, rows, firsts)
+        scores: Floats = np.divide(sums[:, :-1], np.sqrt(sums[:, -1:]))
+        return scores, _State(table, rows, firsts)
 
     def score_tags(self, state: _State, rows: Ints, length: int, intents: Ints, tags: Ints) -> Floats:
-        cells = state.units.take(state.starts.take(rows)[:, None, None] + _window_places(length))
+        cells = state.units.take(state.starts.take(rows)[:, None, None] + _window_places(length), mode="clip")
         cells *= self._width
         scores = np.add.reduce(state.table.take(cells + (self._block_starts + tags[:, None])))
         scores += self._tag_bias[intents[:, None], tags][:, None]

@@ -147,9 +147,8 @@ class Parser:
         start, end = self._offsets(tokens, first, last, label)
         text = tokens.text[start:end]
         kinds, lexicon = self._kinds[label], self.model.lexicon
-        value = self._values.resolve(text, kinds) if kinds else text
-        if lexicon.synonyms and isinstance(value, str):
-            value = lexicon.canonical(name, " ".join(self.tokenize(text).keys)) or text
+        meant = (lexicon.synonyms and lexicon.canonical(name, " ".join(self.tokenize(text).keys))) or text
+        value = self._values.resolve(meant, kinds) if kinds else meant
         return Slot(name, start, end, text, round(confidence, 4), value, role)
 
 

@@ -33,7 +33,7 @@ class Scorer(Protocol):
     def score_tags(self, state: Any, rows: Ints, length: int, intents: Ints, tags: Ints) -> Floats:
         """A new (n, length, k) array: the scores of `tags` (n, k) at each token, given `intents` (n,).
 
-        `rows` (n,) picks utterances of the batch that all have `length` tokens.
+        `rows` (n,) picks utterances of the batch, of `length` tokens at most. Any finite scores may pad shorter ones.
         """
 
     def store(self) -> Stored: ...

@@ -92,7 +92,8 @@ def _whole(tokens: Tokens) -> tuple[Tokens, int, int] | None:
 
 def _pieces(tokens: Tokens, first: int, last: int) -> list[str]:
     """gap, word, gap, word, ..."""
-    pieces, at = [], tokens.starts[first] if first else 0
+    pieces: list[str] = []
+    at = tokens.starts[first] if first else 0
     for start, end in zip(tokens.starts[first : last + 1], tokens.ends[first : last + 1], strict=True):
         pieces += (tokens.text[at:start], tokens.text[start:end])
         at = end

@@ -54,7 +54,7 @@ def summarise(held_out: HeldOut, intents: Sequence[str]) -> dict[str, Any]:
     known = held_out.golds >= 0
     rows = np.bincount(held_out.golds[known], minlength=len(intents))
     hits = np.bincount(held_out.golds[known], right[known], len(intents))
-    weakest = sorted(np.flatnonzero(rows), key=lambda intent: (hits[intent] / rows[intent], -rows[intent]))[:3]
+    weakest = sorted(np.flatnonzero(rows).tolist(), key=lambda intent: (hits[intent] / rows[intent], -rows[intent]))[:3]
     return {
         "rows": len(right),
         "intent_accuracy": round(float(right.mean()), 4),

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from farman.data.losses import Losses
 from farman.errors import FarmanError
-from farman.progress import log
 from farman.runtime.model import SlotLabel
 from farman.schema import MAX_UTTERANCE_CHARS, Example, Span
 from farman.text.tokens import Tokenizer, Tokens
@@ -46,7 +46,7 @@ class Corpus:
         """Rows in this corpus's numbering. An intent that it lacks is -1, and a slot label that it lacks is O."""
         intent_ids = {intent: number for number, intent in enumerate(self.intents)}
         label_ids = {label: number for number, label in enumerate(self.labels)}
-        rows, lost = [], []
+        rows, losses = [], Losses()
         for example in examples:
             tokens = self.tokenizer(example.text)
             tags, kept = [0] * len(tokens.keys), []
@@ -55,19 +55,22 @@ class Corpus:
                 if label is None:
                     continue
                 covered = tokens.covering(span.start, span.end)
-                if span.start >= span.end or not covered or any(tags[covered.start : covered.stop]):
-                    lost.append(example)
+                if span.start >= span.end or not covered:
+                    losses.add("slot(s) left out, for holding no word", example.place)
+                    continue
+                if any(tags[covered.start : covered.stop]):
+                    losses.add("slot(s) left out, for sharing a word with a longer one", example.place)
                     continue
                 tags[covered.start : covered.stop] = [2 * label + 1] + [2 * label + 2] * (len(covered) - 1)
                 kept.append(span)
             intent = intent_ids.get(example.intent or "", -1) if self.intents else 0
             rows.append(Row(tokens, intent, tags, tuple(sorted(kept))))
-        _warn(lost, "slots hold no word, or share one with a longer slot, which is kept in their place")
+        losses.warn()
         return rows
 
     def labels_by_intent(self) -> list[list[int]]:
         """The slot labels that each intent takes."""
-        seen: list[set[int]] = [set() for _ in self.intents or [None]]
+        seen: list[set[int]] = [set() for _ in range(len(self.intents) or 1)]
         for row in self.rows:
             seen[row.intent].update(row.tags)
         return [sorted({(tag - 1) // 2 for tag in tags if tag}) for tags in seen]
@@ -77,18 +80,17 @@ def trainable(examples: Iterable[Example], tokenizer: Tokenizer, task: str = "jo
     """The examples that a model can learn from. The others are counted in a warning."""
     examples = list(examples)
     needs_intent = task != "slots" and any(example.intent for example in examples)
-    usable, wordless, unlabelled = [], [], []
+    usable, losses = [], Losses()
     for example in examples:
         if len(example.text) > MAX_UTTERANCE_CHARS:
             raise FarmanError(f"{example.place}: over {MAX_UTTERANCE_CHARS:,} characters. Split it into sentences.")
         if not tokenizer.has_token(example.text):
-            wordless.append(example)
+            losses.add("row(s) left out, for holding no word", example.place)
         elif needs_intent and not example.intent:
-            unlabelled.append(example)
+            losses.add("row(s) left out, for having no intent", example.place)
         else:
             usable.append(example)
-    _warn(wordless, "rows hold no word, and are left out")
-    _warn(unlabelled, "rows have no intent, and are left out")
+    losses.warn()
     return usable
 
 
@@ -104,8 +106,3 @@ def settle_task(examples: list[Example], task: str) -> str:
     if not (has_slots if task == "slots" else has_intents):
         raise FarmanError(f"No row has {'slots' if task == 'slots' else 'an intent'}. Label some, or change --task.")
     return task
-
-
-def _warn(examples: list[Example], what: str) -> None:
-    if examples:
-        log.warning("%d %s. The first is at %s.", len(examples), what, examples[0].place)

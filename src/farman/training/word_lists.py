@@ -26,11 +26,10 @@ def listed_values(data: Dataset, corpus: Corpus) -> dict[str, list[str]]:
         for phrase, canonical in shared.items():
             groups[canonical].append(phrase)
         canonicals = {_phrase(corpus, text): name for name, group in groups.items() for text in (name, *group)}
-        for row in corpus.rows:
-            for span in row.spans:
-                if canonical := canonicals.get(_phrase(corpus, row.tokens.text[span.start : span.end])):
-                    listed[span.label] += groups[canonical]
-    return {name: list(dict.fromkeys(phrases)) for name, phrases in listed.items()}
+        values = {(span.label, row.tokens.text[span.start : span.end]) for row in corpus.rows for span in row.spans}
+        for label, canonical in sorted({(label, canonicals.get(_phrase(corpus, text), "")) for label, text in values}):
+            listed[label] += groups[canonical]
+    return {name: list(dict.fromkeys(phrases)) for name, phrases in listed.items() if phrases}
 
 
 def build_lexicon(data: Dataset, corpus: Corpus, listed: dict[str, list[str]]) -> Lexicon:

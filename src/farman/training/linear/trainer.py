@@ -92,8 +92,13 @@ def _held_out(corpus: Corpus, units: Units, intents: IntentTrainer, count: int, 
 
 
 def _cutoffs(corpus: Corpus) -> tuple[float, float]:
-    """The least and most evidence to ask for. Everyday words give any text some, and more so with few, large intents."""
-    return _PRIOR.cutoff + 0.1 * min(1, len(corpus.rows) / (10 * len(corpus.intents) ** 2)), 0.4
+    """The least and the most evidence to ask for.
+
+    Everyday words give any text some, and more so where the intents are few and large. With very few rows, even the
+    right text has little.
+    """
+    rows, intents = len(corpus.rows), len(corpus.intents)
+    return _PRIOR.cutoff * min(1, rows / 200) ** 0.5 + 0.1 * min(1, rows / (10 * intents**2)), 0.4
 
 
 def _scorer(
