@@ -1,8 +1,9 @@
-"""Files of one kind, given where another is wanted."""
+"""The slips that people make: the wrong kind of file, or the wrong brackets."""
 
 import pytest
 
 import farman
+from farman.data.checks import findings
 from farman.data.reading import read_lines
 
 
@@ -39,3 +40,14 @@ def test_a_luis_list_that_no_example_marks_is_reported(saved, caplog):
     row = {"text": "call Ana", "intent": "call", "entities": [{"entity": "who", "startPos": 5, "endPos": 7}]}
     farman.read(saved({"utterances": [row], "closedLists": lists}))
     assert "1 list or regex slot that `parse` will not give" in caplog.text
+
+
+SLIPS = ["(hall)[place]", "[hall][place]", "{hall}(place)", "[hall(place)]", "[place : hall]", "[hall]room", "a(room)"]
+ASIDES = ["[laughs]", "(please)", "[10:30]", "(2, 3)", "[http://a.b]", "room (big)"]
+
+
+@pytest.mark.parametrize("typed", SLIPS + ASIDES)
+def test_mistyped_markup_is_pointed_out(saved, caplog, typed):
+    data = farman.read(saved(f'text,intent\nlight the [attic](room),on\n"light {typed} now",on\n'))
+    lines = [finding.line for finding in findings(data) if finding.kind == "mistyped_markup"]
+    assert (lines, "[words](label)" in caplog.text) == (([3], True) if typed in SLIPS else ([], False))

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from farman.data.findings import Finding
+from farman.data.markup import mistyped_rows
 from farman.languages import load_language
 from farman.schema import Dataset, Example
 from farman.text.tokens import Tokenizer
@@ -47,6 +48,7 @@ def findings(data: Iterable[Example]) -> list[Finding]:
     repeated = [rows for rows in copies.values() if len(rows) > 1]
     return [
         *_bad_spans(data),
+        *_mistyped_markup(data),
         *_conflicting_intents(repeated),
         *_conflicting_labels(phrases),
         *_similar_names("intent", [(example.intent, example) for example in data if example.intent]),
@@ -88,6 +90,12 @@ def _bad_spans(data: Dataset) -> Iterator[Finding]:
                 yield _finding("overlapping_spans", example, message)
             if not furthest or span.end > furthest.end:
                 furthest = span
+
+
+def _mistyped_markup(data: Dataset) -> Iterator[Finding]:
+    for row in mistyped_rows(data):
+        message = f"the brackets in {row.text!r} stay text. If they mark a slot, write [words](label)."
+        yield _finding("mistyped_markup", row, message)
 
 
 def _conflicting_intents(repeated: list[list[Example]]) -> Iterator[Finding]:

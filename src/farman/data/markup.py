@@ -1,14 +1,14 @@
 """Inline markup, as Rasa writes it: `avanza [dos metros](distance)`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import orjson
 
 from farman.data.findings import RowError
-from farman.schema import Span
+from farman.schema import Dataset, Example, Span
 
 _OBJECT = r'\{(?:[^{}"]|"(?:[^"\\]|\\.)*+")*+\}'
 _PIECE = re.compile(
@@ -23,6 +23,9 @@ _TIDY_SLOT = re.compile(r"\[(?!\s)([^\[\]]++)(?<!\s)\]\(([\w./-]++)\)")
 _BRACKET = re.compile(r"(?<!\\)(\\*+)([\[\]]|\Z)")
 _LABEL_IN_PARENTHESES = re.compile(r"\([\w.\-]++\)")
 _PLAIN_LABEL = re.compile(r"[^():（）\[\]]+")
+# (words)[label], [words][label], {words}(label), [words(label)], and [label: words] either way round
+_MISTYPED = re.compile(r"[)\]]\[\w+\]|\}\(\w+\)|\(\w+\)\]|\[[^\W\d][^\[\]:]*+:[^\[\]/]++\]")
+_BESIDE_BRACKET = re.compile(r"(?<=[(\[\]])[\w.]++")
 _HOW = r"Write a slot as [text](label), and a bracket that is only text as \[ or \]."
 
 # A stretch that is not copied as it stands, and what it means: other text, None to open a slot, or what closes one.
@@ -116,6 +119,15 @@ def _entities(annotation: str, kind: str) -> list[dict[str, Any]]:
     except ValueError as error:
         raise RowError(f'{annotation[:60]!r} is not JSON. Write {{"entity": "label"}}, in straight quotes.') from error
     return list(entities)
+
+
+def mistyped_rows(data: Dataset) -> Iterator[Example]:
+    """Rows whose text keeps brackets that were probably meant to mark a slot: by their shape, or by a label in them."""
+    bracketed = [row for row in data if "]" in row.text or ")" in row.text]
+    labels = {span.label for row in data for span in row.slots} if bracketed else set()
+    for row in bracketed:
+        if _MISTYPED.search(row.text) or not labels.isdisjoint(_BESIDE_BRACKET.findall(row.text)):
+            yield row
 
 
 def to_markup(text: str, slots: Sequence[Span], values: Mapping[Span, str] | None = None) -> str:

@@ -14,6 +14,7 @@ from farman.data.folders import ROW_SUFFIXES, Files, files_in, files_under, name
 from farman.data.formats import conll, delimited, dialogflow, json_document, jsonl, seq, word_tags
 from farman.data.formats.columns import NO_COLUMN
 from farman.data.garbage import collection_paused
+from farman.data.markup import mistyped_rows
 from farman.data.options import ReadOptions
 from farman.data.source import Location, Source
 from farman.errors import FarmanError
@@ -35,6 +36,8 @@ def read(*paths: StrPath, **options: Any) -> Dataset:
     """
     collector = _collect(paths, options)
     _refuse_errors(collector.errors)
+    for row in mistyped_rows(collector.dataset):
+        collector.losses.add("row(s) with brackets that stay text: a slot is written [words](label)", row.place)
     collector.losses.warn()
     _warn_of_case(collector.dataset)
     return collector.dataset
