@@ -9,7 +9,7 @@ from farman import Example
 def test_clean_data_has_nothing_to_fix(cli, data_file):
     result = cli("check", data_file)
     assert result.status == 0
-    assert "54 row(s) read: 0 error(s), 0 finding(s), 0 suspect(s)." in result.out
+    assert "54 rows read: 0 errors, 0 findings, 0 suspects." in result.out
 
 
 def test_one_run_lists_every_fault_with_its_line(cli, data_file):

@@ -21,7 +21,7 @@ def test_tables_show_names_as_text(cli, model_file, tmp_path):
     result = cli("evaluate", model_file, tmp_path / "odd.jsonl")
     assert result.status == 0
     assert "[bold]:smile:[/x]" in result.out
-    assert "The default threshold gives up 0 of 0 right answers" in result.out
+    assert "The default threshold withholds 0 of 1 wrong answer (0.0%)." in result.out
 
 
 def test_scores_ignore_abstention_and_count_its_cost(parser):
@@ -54,6 +54,11 @@ def test_a_model_that_saw_no_slot_misses_the_gold_ones(rows):
     assert farman.evaluate(parser, rows).exact_match == 0
     with pytest.raises(FarmanError, match="only intents"):
         farman.evaluate(parser, [Example("Lima", None, (Span(0, 4, "city"),))])
+
+
+def test_a_path_in_place_of_a_parser_names_the_remedy(model_file, rows):
+    with pytest.raises(FarmanError, match=r"farman\.load"):
+        farman.evaluate(model_file, rows)
 
 
 def test_an_overlong_row_is_named(parser):

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from farman.data.losses import counted
 from farman.errors import FarmanError
 from farman.files import StrPath
-from farman.metrics import Outcome, Scores, score, share
+from farman.metrics import Outcome, Scores, score
 from farman.progress import log
+from farman.runtime.parser import Parser
 from farman.schema import MAX_UTTERANCE_CHARS, OUT_OF_SCOPE, Dataset, Example
 from farman.text.noise import add_noise
-
-if TYPE_CHECKING:
-    from farman.runtime.parser import Parser
 
 NOISE_CURVE = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 
@@ -36,11 +35,12 @@ class Abstention:
         return cls(len(right), sum(right), len(wrong), sum(wrong))
 
     def __str__(self) -> str:
-        return (
-            f"The default threshold gives up {self.right_given_up:,} of {self.right:,} right answers "
-            f"({share(self.right_given_up, self.right):.1%}) and withholds {self.wrong_withheld:,} of {self.wrong:,} "
-            f"wrong ones ({share(self.wrong_withheld, self.wrong):.1%})."
-        )
+        def of(part: int, whole: int, what: str) -> str:
+            return f"{part:,} of {counted(whole, what)} ({part / whole:.1%})"
+
+        effects = [f"gives up {of(self.right_given_up, self.right, 'right answer')}"] if self.right else []
+        effects += [f"withholds {of(self.wrong_withheld, self.wrong, 'wrong answer')}"] if self.wrong else []
+        return f"The default threshold {' and '.join(effects) or 'withholds nothing'}."
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,7 +55,7 @@ class Evaluation(Scores):
 
 
 def evaluate(
-    parser: "Parser",
+    parser: Parser,
     data: Iterable[Example],
     *,
     split: str = "test",
@@ -67,6 +67,7 @@ def evaluate(
 
     `noise` is the share of the words that get a typing error first. `report` is an HTML file to write.
     """
+    require_parser(parser)
     examples = rows_of(data, split)
     if not parser.intents and not any(example.slots for example in examples):
         raise FarmanError("This model finds only slots, and these rows have none. Give it data with slots.")
@@ -77,7 +78,7 @@ def evaluate(
 
 
 def evaluate_parts(
-    parts: Iterable[tuple["Parser", list[Example]]], method: str, *, noise: float, seed: int, report: StrPath | None
+    parts: Iterable[tuple[Parser, list[Example]]], method: str, *, noise: float, seed: int, report: StrPath | None
 ) -> Evaluation:
     """Score each model on its own rows, and pool the outcomes. `method` heads the report."""
     curve = NOISE_CURVE if report else ()
@@ -103,6 +104,11 @@ def evaluate_parts(
     return evaluation
 
 
+def require_parser(parser: object) -> None:
+    if not isinstance(parser, Parser):
+        raise FarmanError("The first argument is a trained parser. For a file or a name, pass farman.load(model).")
+
+
 def rows_of(data: Iterable[Example], split: str) -> list[Example]:
     """The rows of a split, of which there must be some."""
     data = Dataset.of(data)
@@ -115,7 +121,7 @@ def rows_of(data: Iterable[Example], split: str) -> list[Example]:
     return examples
 
 
-def outcomes_of(parser: "Parser", examples: list[Example], noise: float = 0.0, seed: int = 0) -> list[Outcome]:
+def outcomes_of(parser: Parser, examples: list[Example], noise: float = 0.0, seed: int = 0) -> list[Outcome]:
     """Each row beside its parse, without abstention."""
     examples = add_noise(examples, noise, seed) if noise else examples
     for example in examples:

@@ -2,12 +2,15 @@
 
 import heapq
 import math
+import os
 from collections.abc import Iterable
 from random import Random
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from farman.analysis.evaluate import require_parser
+from farman.data.losses import counted
 from farman.errors import FarmanError
 from farman.progress import log
 from farman.runtime.parser import Parser
@@ -22,7 +25,8 @@ def suggest(
     parser: Parser, texts: Iterable[str], count: int = 50, *, labelled: Iterable[Example] = (), seed: int = 0
 ) -> Dataset:
     """Up to `count` of the texts, the most useful first, labelled with the model's guesses. None is in `labelled`."""
-    if isinstance(texts, str):
+    require_parser(parser)
+    if isinstance(texts, str | os.PathLike):
         raise FarmanError("suggest takes a list of sentences, not one string or a path.")
     if not 1 <= count <= MAX_PICKS:
         raise FarmanError(f"Ask for 1 to {MAX_PICKS:,} sentences, not {count:,}. Train again between rounds.")
@@ -48,9 +52,9 @@ def _new_sentences(parser: Parser, texts: Iterable[str], labelled: Iterable[Exam
     distinct = list(dict.fromkeys(texts))
     short = [text for text in distinct if len(text) <= MAX_UTTERANCE_CHARS]
     if len(short) < len(distinct):
-        log.warning("%d line(s) over %d characters skipped.", len(distinct) - len(short), MAX_UTTERANCE_CHARS)
+        log.warning("Skipped %s over %d characters.", counted(len(distinct) - len(short), "line"), MAX_UTTERANCE_CHARS)
     random.shuffle(short)
-    known = {"", *(words_of(example.text) for example in labelled)}
+    known = {"", *(words_of(example.text) for example in Dataset.of(labelled))}
     pool: dict[str, str] = {}
     for text in short:
         if (words := words_of(text)) not in known:

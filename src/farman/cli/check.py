@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from farman.cli.reading import Reading, with_reading_options
+from farman.data.losses import counted
 from farman.errors import FarmanError
 
 if TYPE_CHECKING:
@@ -35,7 +36,8 @@ def check(
     else:
         _show(review)
     if review.errors:
-        raise FarmanError(f"{len(review.errors):,} error(s) to fix before training. The first is {review.errors[0]}")
+        first = review.errors[0]
+        raise FarmanError(f"{counted(len(review.errors), 'error')} to fix before training, the first at {first.place}.")
 
 
 def _show(review: "Review") -> None:
@@ -49,10 +51,8 @@ def _show(review: "Review") -> None:
     for kind in dict.fromkeys(finding.kind for finding in review.findings):
         _list(kind.replace("_", " ").capitalize(), [finding for finding in review.findings if finding.kind == kind])
     _list("Errors", review.errors)
-    print(
-        f"{review.rows:,} row(s) read: {len(review.errors):,} error(s), {len(review.findings):,} finding(s), "
-        f"{len(review.suspects):,} suspect(s)."
-    )
+    found = {"error": review.errors, "finding": review.findings, "suspect": review.suspects}
+    print(f"{counted(review.rows, 'row')} read: {', '.join(counted(len(some), what) for what, some in found.items())}.")
 
 
 def _list(title: str, items: Sequence[object]) -> None:

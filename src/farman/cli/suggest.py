@@ -12,7 +12,7 @@ from farman.errors import FarmanError
 @with_reading_options
 def suggest(
     model: Annotated[str, typer.Argument(metavar="MODEL", help="A model file, or a built-in name.")],
-    unlabelled: Annotated[Path, typer.Argument(metavar="UNLABELLED.txt", help="One sentence a line.")],
+    unlabelled: Annotated[Path, typer.Argument(metavar="UNLABELLED.txt", help="One sentence a line, or a sheet.")],
     output: Annotated[
         Path,
         typer.Option("--output", "-o", metavar="FILE", help="The sheet to correct: .xlsx, .csv or another format."),
@@ -36,7 +36,7 @@ def suggest(
     choose_format(output, None)
     picks = farman.suggest(
         farman.load(model),
-        read_lines(unlabelled, reading.get("encoding")),
+        read_lines(unlabelled, **reading),
         count,
         labelled=farman.read(*labelled, **reading) if labelled else (),
     )

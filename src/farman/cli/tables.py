@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from rich import box
+from rich.console import Console
 from rich.table import Table
 
-from farman.cli.display import console, printable
+from farman.cli.display import printable
 
 
 def show_table(headers: Sequence[str], rows: Iterable[Sequence[str | int | float]]) -> None:
@@ -15,8 +16,8 @@ def show_table(headers: Sequence[str], rows: Iterable[Sequence[str | int | float
         table.add_column(header, justify="right" if index else "left", overflow="fold")
     for row in rows:
         table.add_row(*map(_cell, row))
-    console().print(table)
-    console().print()
+    # Wider than any terminal, so that a narrow one never folds a figure in two.
+    Console(markup=False, highlight=False, emoji=False, width=1000).print(table, "")
 
 
 def _cell(value: str | int | float) -> str:
