@@ -51,8 +51,8 @@ def _show(review: "Review") -> None:
     for kind in dict.fromkeys(finding.kind for finding in review.findings):
         _list(kind.replace("_", " ").capitalize(), [finding for finding in review.findings if finding.kind == kind])
     _list("Errors", review.errors)
-    found = {"error": review.errors, "finding": review.findings, "suspect": review.suspects}
-    print(f"{counted(review.rows, 'row')} read: {', '.join(counted(len(some), what) for what, some in found.items())}.")
+    found = {"error": len(review.errors), "finding": len(review.findings), "suspect": len(review.suspects)}
+    print(f"{counted(review.rows, 'row')} read: {', '.join(counted(count, what) for what, count in found.items())}.")
 
 
 def _list(title: str, items: Sequence[object]) -> None:

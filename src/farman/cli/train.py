@@ -132,11 +132,13 @@ def _setting(written: str) -> tuple[str, Any]:
 
 
 def _summarise(parser: "Parser", output: Path, seconds: float) -> None:
+    from rich.filesize import decimal
+
     print(
         f"Trained {parser.info['model']} on {parser.info['rows']:,} rows in {seconds:.1f} s: "
         f"{len(parser.intents)} intents, {len(parser.labels)} slot labels."
     )
-    print(f"Saved {output} ({output.stat().st_size / 1e6:.1f} MB).")
+    print(f"Saved {output} ({decimal(output.stat().st_size)}).")
     for name, row in parser.info.get("contest", {}).items():
         kept = "fast" if row["fast_share"] == 1 else "neural"
         if "blend" in row:

@@ -96,7 +96,6 @@ class BlendedScorer:
     """A network's scores, with a share of a linear model's. `scale` turns the linear intent scores into log-odds."""
 
     kind: ClassVar[str] = OnnxScorer.kind
-    restore = OnnxScorer.restore
 
     def __init__(self, network: Scorer, linear: Scorer, scale: float, intent_share: float, tag_share: float) -> None:
         self.network, self.linear = network, linear
@@ -116,6 +115,10 @@ class BlendedScorer:
     def store(self) -> Stored:
         blend = {"scale": self.scale, "intent_share": self.intent_share, "tag_share": self.tag_share}
         return self.network.store() | {"linear": self.linear.store(), "blend": blend}
+
+    @classmethod
+    def restore(cls, stored: Stored, tokenizer: Tokenizer) -> Any:
+        return OnnxScorer.restore(stored, tokenizer)
 
 
 def _join(windows: Sequence[Window], outputs: Sequence[tuple[Floats, Floats]], length: int) -> tuple[Floats, Floats]:

@@ -59,7 +59,7 @@ _BOUNDS: dict[str, tuple[float, float]] = (
 
 def settings_of(recipe: Recipe) -> dict[str, Any]:
     """A recipe as one flat table."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in asdict(recipe).items():
         flat |= value if isinstance(value, dict) else {name: value}
     return flat

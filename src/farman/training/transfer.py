@@ -74,7 +74,7 @@ class Material:
         taught = {lesson for row, fold in zip(rows, folds, strict=True) if fold for lesson in _lessons(row)}
         is_held = [not fold and taught.issuperset(_lessons(row)) for row, fold in zip(rows, folds, strict=True)]
         kept = [row for row, held in zip(rows, is_held, strict=True) if not held]
-        intents = self.target.intents or [None]
+        intents: Sequence[str | None] = self.target.intents or (None,)
         held_out = [
             Example(row.tokens.text, intents[row.intent], row.spans)
             for row, held in zip(rows, is_held, strict=True)

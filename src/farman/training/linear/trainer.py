@@ -72,7 +72,7 @@ def _augmented(corpus: Corpus, recipe: LinearRecipe, seed: int, listed: dict[str
     rates = {"swap_rate": recipe.swap_rate, "typo_rate": recipe.typo_rate}
     augment = Augmenter(corpus.rows, corpus.labels, corpus.tokenizer, seed, listed=listed, **rates)
     copies = min(recipe.copies, max(1, _MOST_COPIED_ROWS // len(corpus.rows)))
-    made = [(index, augment(row)) for _ in range(copies) for index, row in enumerate(corpus.rows)]
+    made = [(index, augment(row)) for _ in track(range(copies), "Augmenting") for index, row in enumerate(corpus.rows)]
     return Units(corpus, [*made, *augment.listed_copies(corpus.rows, _MOST_LISTED_ROWS)])
 
 
