@@ -67,6 +67,8 @@ def main(spacy_python, scratch):
     show("peak memory, one by one", *(run(library, "one", texts).megabytes for library in pythons), "{:.0f} MB".format)
     batches = [run(library, "batch", all_texts) for library in pythons]
     show("peak memory, one batch", *(cost.megabytes for cost in batches), "{:.0f} MB".format)
+    streamed = measure(FARMAN, "parse", scratch / "farman", "--json", stdin=all_texts).megabytes
+    show("the same, by `farman parse`", batches[0].megabytes, streamed, "{:.0f} MB".format)
     golds = [[row.intent, [list(span[:3]) for span in sorted(row.slots)]] for row in test]
     exact = [sum(map(list.__eq__, json.loads(cost.output)[1], golds)) / len(golds) for cost in batches]
     print_row("exact match", *(f"{100 * share:.1f}" for share in exact), "")

@@ -13,7 +13,7 @@ import orjson
 
 from farman.schema import MAX_UTTERANCE_CHARS
 
-_READ_BYTES = 1 << 15
+_READ_BYTES = 1 << 14
 _UNDECODED = re.compile("[\udc80-\udcff\0]")  # bytes that are not UTF-8, and the zeros of UTF-16
 
 

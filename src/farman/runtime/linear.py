@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 from threading import Lock
 from typing import ClassVar, NamedTuple, Self
 
@@ -13,7 +13,7 @@ from farman.runtime.scorer import Floats, Ints, Stored
 from farman.text.tokens import Tokenizer, Tokens
 from farman.values.reader import ValueReader
 
-_CACHE_BYTES = 10 << 20
+_CACHE_BYTES = 6 << 20
 _UNITS_AT_ONCE = 128  # keeps the work of summing their weights within the processor's cache
 _BLOCKS_SEEN, _DISTANCES = np.array(WINDOW).T[..., None, None, None]
 
@@ -108,21 +108,16 @@ class LinearScorer:
         with self._lock:
             if new := set(units).difference(self._rows):
                 if len(self._rows) + len(new) > len(self._table):
-                    new = self._make_room(set(units))
+                    self._start_afresh(len(new := set(units) - {""}))
                 waiting = list(new)
                 for at in range(0, len(waiting), _UNITS_AT_ONCE):
                     self._cache(waiting[at : at + _UNITS_AT_ONCE])
             return self._table, np.fromiter(map(self._rows.__getitem__, units), np.intp, len(units))
 
-    def _make_room(self, units: set[str]) -> set[str]:
-        """Forget all but the units met first, which are mostly the commonest. Give those of `units` now missing."""
-        self._rows = dict(islice(self._rows.items(), self._capacity // 2))
-        missing, kept = units.difference(self._rows), len(self._rows)
-        # A new table, because another thread may still be reading the old one.
-        table = np.zeros((max(self._capacity, kept + len(missing)), self._width), np.float32)
-        table[:kept] = self._table[:kept]
-        self._table = table
-        return missing
+    def _start_afresh(self, rows: int) -> None:
+        """Make a new table, since another thread may still be reading the old one."""
+        self._rows, self._table = {"": 0}, np.empty(0, np.float32)  # so that the two are not in memory at once
+        self._table = np.zeros((max(self._capacity, rows + 1), self._width), np.float32)
 
     def _cache(self, units: list[str]) -> None:
         features = [unit_features(unit, self._word_class, self._word_counts) for unit in units]

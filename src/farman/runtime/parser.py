@@ -18,7 +18,7 @@ from farman.schema import MAX_UTTERANCE_CHARS, OUT_OF_SCOPE, Parse, Ranked, Slot
 from farman.text.tokens import Tokens
 from farman.values.reader import ValueReader, kind_of
 
-_CHUNK_TOKENS = 6144  # scored at once, which bounds memory however large the batch
+_CHUNK_TOKENS = 2048  # scored at once, which bounds memory however large the batch
 _BEST_FIRST = np.s_[:, : -RANKING_LENGTH - 1 : -1]
 _ranked = partial(tuple.__new__, Ranked)  # Ranked._make, at half the cost
 
