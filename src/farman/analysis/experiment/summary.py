@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from farman.analysis.experiment.grid import AXES, Settings, describe
 from farman.analysis.experiment.run import Record
+from farman.data.formats.delimited import text_cell
 from farman.files import replacing
 from farman.metrics import HEADLINES, TITLES
 
@@ -102,8 +103,7 @@ def _escaped(value: Any) -> str:
 
 
 def _as_text(value: Any) -> Any:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+    return text_cell(value) if isinstance(value, str) else value
 
 
 def _plot(cells: Sequence[Cell], axis: str, path: Path) -> None:

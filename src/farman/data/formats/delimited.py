@@ -16,7 +16,7 @@ from farman.data.source import Source
 from farman.schema import Dataset
 
 # A spreadsheet runs a cell that starts so as a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@]")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def recognises(source: Source) -> bool:
@@ -69,6 +69,8 @@ def _rows(source: Source, delimiter: str, faults: list[Finding], quoted: bool = 
 def write(dataset: Dataset, path: Path, losses: Losses, delimiter: str = ",") -> None:
     # Without the byte order mark, Excel would show the text in a legacy code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, delimiter=delimiter).writerows(
-            [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows_to_write(dataset, losses)
-        )
+        csv.writer(file, delimiter=delimiter).writerows(map(text_cell, row) for row in rows_to_write(dataset, losses))
+
+
+def text_cell(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
