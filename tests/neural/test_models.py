@@ -8,6 +8,7 @@ import pytest
 import farman
 from farman import Example, FarmanError, Span
 from farman.languages import Language
+from farman.training.neural import network
 from farman.training.neural.export import TorchScorer
 from farman.training.recipes import RECIPES
 
@@ -38,6 +39,12 @@ def test_each_recipe_learns_and_its_export_agrees_with_pytorch(model, train, spa
     exported, original = parser.model.intent_scorer.score_intents(batch), TorchScorer(networks[0]).score_intents(batch)
     for ours, theirs in zip(map(np.vstack, exported), map(np.vstack, original), strict=True):
         np.testing.assert_allclose(ours, theirs, atol=0.1 * np.abs(theirs).max() if networks[0].transformer else 1e-4)
+
+
+def test_a_transformer_learns_on_a_processor_without_bfloat16(train, spanish, spanish_test, monkeypatch):
+    monkeypatch.setattr(network, "_FAST_BFLOAT16", False)
+    parser = train(spanish, "accurate", fallback=False, epochs=15)
+    assert farman.evaluate(parser, spanish_test).exact_match >= 0.65
 
 
 @pytest.mark.parametrize("family", ["xlm-roberta", "distilbert"])

@@ -14,6 +14,8 @@ from farman.training.neural.encoders import Embedding, Transformer
 from farman.training.neural.settings import Architecture, Schedule
 
 _ILLEGAL = -6.0  # where a transition to I starts out, unless it comes from the same label
+# A processor that multiplies bfloat16 natively does so several times as fast. Any other is far slower at it.
+_FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Names(NamedTuple):
@@ -115,7 +117,7 @@ class Network(nn.Module):
     def loss(self, batch: Batch, schedule: Schedule) -> Tensor:
         """λ·intent + (1 - λ)·slots, as in JointBERT: a CRF's loss is an utterance's, and a softmax's a token's."""
         device = batch.tags.device.type
-        with torch.autocast(device, enabled=device == "cuda"):
+        with torch.autocast(device, enabled=device == "cuda" or (_FAST_BFLOAT16 and self.transformer is not None)):
             intent_scores, tag_scores = self(**batch.inputs)
         smoothing = schedule.label_smoothing
         intent_loss = functional.cross_entropy(intent_scores.float(), batch.intents, label_smoothing=smoothing)
