@@ -43,11 +43,11 @@ ROWS = {
         None,
         {
             "model": "bert-crf",
-            "encoder": "sentence-transformers/all-MiniLM-L6-v2",
+            "encoder": "sentence-transformers/all-MiniLM-L12-v2",
             "dev": "atis/dev",
-            "epochs": 3,
-            "batch_size": 16,
-            "learning_rate": 3e-4,
+            "epochs": 12,
+            "batch_size": 32,
+            "learning_rate": 2e-4,
             "head_learning_rate": 3e-3,
         },
         [("atis/test", "test", 0)],
@@ -55,14 +55,7 @@ ROWS = {
     "bert-crf-mbert": (
         "atis-fa/train.txt",
         None,
-        {
-            "model": "bert-crf",
-            "language": "fa",
-            "epochs": 5,
-            "batch_size": 8,
-            "learning_rate": 1e-4,
-            "frozen_layers": 6,
-        },
+        {"model": "bert-crf", "language": "fa"},
         [("atis-fa/dev.txt", "dev", 0), ("atis-fa/test.txt", "test", 0)],
     ),
 }

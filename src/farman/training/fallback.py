@@ -12,7 +12,7 @@ from farman.schema import Example
 from farman.training.held_out import calibrated, outcomes
 
 # `fast`'s share of the scores, and the lead in standard errors that earns it. The bolder, the more evidence it needs.
-_LADDER = {0.0: 1.0, 0.3: 0.5, 0.6: 0.0}
+_LADDER = {0.0: 3.0, 0.3: 0.5, 0.6: 0.0}
 _CLEAR_LOSS = -1.0
 _INTENTS, _SLOTS = "intent_accuracy", "slot_f1"
 _ERRORS: dict[str, Callable[[Outcome], int]] = {
