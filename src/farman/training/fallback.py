@@ -46,8 +46,9 @@ def keep_better(neural: Model, rival: Model, fast: Model, held_out: list[Example
 def contest(blended: Callable[[float], list[Outcome]], theirs: list[Outcome], parts: list[str]) -> dict[str, Any]:
     """For each part, the least share of `fast` with which the network wins, or else 1, and the scores.
 
-    A few dozen rows are weak evidence, and an encoder that suits a language helps with both parts. So a part's lead
-    counts together with half of the other's, unless the part itself is clearly lost.
+    A few dozen rows are weak evidence, and an encoder that suits a language helps with both parts. So half of the
+    other part's lead is added to a part's own, unless that is clearly lost. The other's loss does not count, since a
+    network that knows nothing of the language still adds to `fast`'s slots.
     """
     results = {part: {"fast": getattr(score(theirs), part), "fast_share": 1.0} for part in parts}
     for share, needed in _LADDER.items():
@@ -58,7 +59,8 @@ def contest(blended: Callable[[float], list[Outcome]], theirs: list[Outcome], pa
         for part in undecided:
             own = getattr(score(ours), part)
             results[part].setdefault("neural", own)
-            if leads[part] > _CLEAR_LOSS and (leads[part] + sum(leads.values())) / 2 > needed:
+            support = sum(max(lead, 0) for other, lead in leads.items() if other != part) / 2
+            if leads[part] > _CLEAR_LOSS and leads[part] + support > needed:
                 results[part] |= {"fast_share": share, "blend": own} if share else {"fast_share": share}
     return results
 
