@@ -91,7 +91,7 @@ def _bind(host: str, port: int) -> socket.socket:
 class _Http(HttpToolsProtocol):
     """httptools drops the body of a request that offers HTTP/2, as Java's client does. The slower h11 reads those."""
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         if self.scope or b"h2c" not in data:  # the offer comes in a connection's first request
             return super().data_received(data)
         self.connections.discard(self)
