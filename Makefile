@@ -28,7 +28,7 @@ models: .venv/base
 wheel: .venv/base
 	$(BIN)/python tests/release/installed.py base $(EXTRAS)
 
-# The neural benchmarks take hours on a CPU, so they are run by name: see docs/benchmarks.md.
+# The neural benchmarks take about an hour on a CPU, so they are run by name: see docs/benchmarks.md.
 benchmarks: setup .venv-spacy/ready
 	for name in accuracy speed interfaces scale reading robot labelling serving; do \
 		$(BIN)/python benchmarks/$$name.py || exit; \

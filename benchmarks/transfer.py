@@ -35,7 +35,6 @@ ROWS = {
     ),
     "student": ("massive-10/fa-IR.jsonl", None, {}, [(PERSIAN, "test", 0)]),
     "twi": ("injongo/twi/train-374.jsonl", "injongo/eng/train.jsonl", {}, [("injongo/twi/test.jsonl", "test", 0)]),
-    "twi-fast": ("injongo/twi/train-374.jsonl", None, {}, [("injongo/twi/test.jsonl", "test", 0)]),
     "zero-shot": (None, "massive/en-US.jsonl", {"language": "fa"}, [(PERSIAN, "test", 0)]),
     "bilstm-crf": ("atis/train", None, {"model": "bilstm-crf", "dev": "atis/dev"}, [("atis/test", "test", 0)]),
     "bert-crf-english": (
